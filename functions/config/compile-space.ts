@@ -21,6 +21,9 @@ export function compileSpace(stated: StatedSpace, metaverse: Metaverse, faults: 
   const rules: SpaceRules = {
     id: `${connector}/${type}`,
     connector,
+    objectType: type,
+    secrets: [],
+    timed: false,
     type,
     namedBy: "base" in object ? "dn" : "anchor",
     anchor,

@@ -44,13 +44,21 @@ export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSet
   readonly readDigest: string;
   /** Absent where the home is to choose. */
   readonly pollSeconds?: number;
+  readonly secretKey?: string;
 }
 
 /** The objects of one metaverse type in one connector, and the rules for them. */
 export interface Space {
-  /** `connector/type` */
+  /** `connector/objectType` */
   readonly id: string;
   readonly connector: string;
+  /** Its key under `objects`, by which the connector knows it. */
+  readonly objectType: string;
+  /** Those attributes that hold secrets, of which only digests leave the connector. */
+  readonly secrets: readonly string[];
+  /** It imports an attribute whose latest change wins, so entries should say when they changed. */
+  readonly timed: boolean;
+  readonly mirror?: { readonly base: string; copies(attribute: string): boolean };
   readonly type: string;
   /** What a reference to one of these objects holds. */
   readonly namedBy: "dn" | "anchor";
@@ -101,6 +109,7 @@ export interface Flow extends Formula {
 
 export interface Provision {
   readonly reverseJoin: "auxiliary" | "transient";
+  readonly createsParents?: boolean;
   /** Absent where objects have no DN. */
   readonly naming?: {
     /** An exported attribute. */

@@ -1,6 +1,6 @@
 import type { Change, Entry, Outcome } from "../model/change.ts";
 
-/** Part of a read. All of its objects are of one metaverse type. */
+/** Part of a read. Here and below, `type` is a space's `objectType`. */
 export interface Page {
   readonly type: string;
   /** Only the attributes that the topology names, under lower-case keys. `line` serves messages. */

@@ -1,4 +1,4 @@
-import type { Attributes } from "./values.ts";
+import { type Attributes, NO_VALUES, type Value } from "./values.ts";
 
 /** An object as its system shows it. */
 export interface Entry {
@@ -7,8 +7,22 @@ export interface Entry {
   readonly dn?: string;
   /** Differs after any change to it. Given only where sweeps must look for such changes. */
   readonly stamp?: string;
+  /** When it last changed, in milliseconds. Given for `timed` spaces, where the system can tell. */
+  readonly changedAt?: number;
   readonly attributes: Attributes;
 }
+
+/** A change to single values of an attribute, which leaves its other values alone. */
+export interface Edit {
+  readonly add: readonly Value[];
+  /** Spelled as the system has them. */
+  readonly remove: readonly Value[];
+  /** As far as we know it has no value before, or after. A group may need a placeholder then. */
+  readonly wasEmpty: boolean;
+  readonly becomesEmpty: boolean;
+}
+
+export type Edits = Readonly<Record<string, Edit>>;
 
 /** One write to a connected system. Each is a single operation there, so it happens whole or not at all. */
 export type Change =
@@ -19,6 +33,8 @@ export type Change =
       readonly anchor: string;
       readonly dn?: string;
       readonly set: Attributes;
+      /** For other attributes. To add a value that is there, or remove one that is not, is no error. */
+      readonly edits?: Edits;
     }
   /** Moves the object; the values of the old RDN give way to those of the new one. */
   | {
@@ -46,3 +62,10 @@ export type Outcome =
     }
   /** No answer came, or the change was never sent: it may or may not have happened. */
   | { readonly status: "unknown"; readonly message: string };
+
+export function edited(values = NO_VALUES, { add, remove }: Edit): Value[] {
+  const result = new Set(values);
+  for (const value of remove) result.delete(value);
+  for (const value of add) result.add(value);
+  return [...result];
+}

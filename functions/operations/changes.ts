@@ -85,7 +85,7 @@ function* changesIn(
   { type, entries, gone }: ChangePage,
 ): Generator<FoundChange> {
   const common = { connector: plan.name, objectType: type };
-  const spellings = plan.spaces.find((space) => space.type === type)?.attributes;
+  const spellings = plan.spaces.find((space) => space.objectType === type)?.attributes;
   for (const { anchor, dn, wasInScope } of gone) {
     if (wasInScope !== false) yield { ...common, type: "delete", anchor, dn };
   }

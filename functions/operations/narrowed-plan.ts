@@ -21,7 +21,7 @@ export function narrowed(plan: ConnectorPlan, query: ChangeQuery): ConnectorPlan
   });
   const chosen = attributes && new Map(attributes.map((name) => [name.toLowerCase(), name]));
   const spaces = plan.spaces
-    .filter((space) => objects.some(([type]) => type === space.type))
+    .filter((space) => objects.some(([type]) => type === space.objectType))
     .map((space) => ({ ...space, attributes: chosen ?? space.attributes }));
   return { ...plan, spaces, settings: { ...plan.settings, objects: Object.fromEntries(objects) } };
 }

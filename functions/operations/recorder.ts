@@ -21,7 +21,7 @@ export class Recorder {
   }
 
   inPlaceOf(connector: Connector, plan: ConnectorPlan): Connector {
-    const spaces = new Map(plan.spaces.map((space) => [space.type, space]));
+    const spaces = new Map(plan.spaces.map((space) => [space.objectType, space]));
     return {
       check: () => connector.check(),
       read: () => connector.read(),

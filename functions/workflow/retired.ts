@@ -31,6 +31,9 @@ function withoutRules({ connector, type, project, namedBy }: KnownSpace): Space 
   return {
     id: spaceId(connector, type),
     connector,
+    objectType: type,
+    secrets: [],
+    timed: false,
     type,
     project,
     namedBy,

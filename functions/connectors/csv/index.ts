@@ -27,5 +27,5 @@ function sheetOf(plan: ConnectorPlan<CsvSettings>, location: string): Sheet {
   }
   // The anchor goes first, and its spelling follows with the rest.
   const labels = new Map([[space.anchor, space.anchor], ...space.attributes]);
-  return { location, type: space.type, anchor: space.anchor, labels };
+  return { location, type: space.objectType, anchor: space.anchor, labels };
 }

@@ -38,7 +38,7 @@ export function scopeOf(
   server: Server,
   stamps: readonly string[],
 ): Scope {
-  const object = settings.objects[space.type];
+  const object = settings.objects[space.objectType];
   const [readClass, ...otherClasses] = [object?.objectClass ?? []].flat();
   if (!object || !readClass) throw new RejoinError(`${space.id} has no \`objectClass\`.`);
   const { schema } = server;
@@ -82,7 +82,7 @@ export function scopeOf(
   const anchor = addField(object.anchor ?? server.anchor);
   const classFilter = equal("objectClass", readClass);
   return {
-    type: space.type,
+    type: space.objectType,
     base: object.base,
     classFilter,
     filter: narrowing ? and(classFilter, narrowing) : classFilter,

@@ -11,7 +11,7 @@ import type { Scope } from "./scope.ts";
 
 export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFile): Connector {
   const { location } = file;
-  const scopes = plan.spaces.map((space) => scopeOf(plan, space.type, location));
+  const scopes = plan.spaces.map((space) => scopeOf(plan, space.objectType, location));
   return new FileConnector(plan, file, {
     maxLineLength: MAX_RECORD_LENGTH,
     read: (lines) => readPages(lines, location, scopes),

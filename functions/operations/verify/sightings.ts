@@ -21,7 +21,9 @@ export interface Sighted {
 
 /** Everything: each entry of a fresh read, each object that it lacks, and each identity without an account. */
 export async function* sightEverything(table: Table, plan: ConnectorPlan, connector: Connector) {
-  const calls = new Map(plan.spaces.map((space) => [space.type, { space, roll: new RollCall() }]));
+  const calls = new Map(
+    plan.spaces.map((space) => [space.objectType, { space, roll: new RollCall() }]),
+  );
   for await (const { type, entries } of connector.read()) {
     const call = calls.get(type);
     if (!call) continue;
@@ -74,7 +76,7 @@ export async function* sightRecent(
       const marks = some.flatMap(
         (anchor): Mark | [] => staged.get(anchor) ?? unseen.get(anchor) ?? [],
       );
-      const entries = await sweep.fetch(space.type, marks);
+      const entries = await sweep.fetch(space.objectType, marks);
       const present = new Set(entries.map(({ anchor }) => anchor));
       yield await sightEntries(table, space, entries);
       yield await sightAbsent(

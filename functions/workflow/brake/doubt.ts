@@ -26,7 +26,7 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
     };
   }
   const { empty } = await getReadState(table, space.connector);
-  if (!empty?.includes(space.type)) return undefined;
+  if (!empty?.includes(space.objectType)) return undefined;
   const isSource = space.project || space.imports.length > 0;
   // A target's only account may well have been deleted, and a file hides none from us.
   const tolerated = isSource ? 0 : space.wholeFile ? Number.POSITIVE_INFINITY : 1;

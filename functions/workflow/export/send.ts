@@ -23,7 +23,7 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   const outcomes = await reaching(space.connector, async () => {
     const connector = await runtime.connect(connectorNamed(topology, space.connector));
     const changes = intents.map(({ change }) => change);
-    return connector.write(space.type, changes);
+    return connector.write(space.objectType, changes);
   });
   planned.forEach((write, index) => {
     const outcome = outcomes[index];

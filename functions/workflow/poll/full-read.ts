@@ -22,7 +22,9 @@ export async function readInFull(
   await discardUnfinishedRead(context, plan.name, plan.spaces);
   const sweptAt = context.runtime.now();
   const checkpoint = await connector.changes?.checkpoint();
-  const spoolers = new Map(plan.spaces.map((space) => [space.type, new Spooler(context, space)]));
+  const spoolers = new Map(
+    plan.spaces.map((space) => [space.objectType, new Spooler(context, space)]),
+  );
   const fingerprint = checkpoint === undefined ? new Fingerprint() : undefined;
   for await (const page of connector.read()) {
     requireTime(context.runtime);

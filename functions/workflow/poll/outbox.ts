@@ -40,7 +40,7 @@ export class Outbox {
       ...entries.map((entry) => ({ anchor: entry.anchor, entry })),
     ];
     const news = this.#isCaughtUp ? await this.#newsAmong(space, changes) : changes;
-    const messages = await encodeMessages(space.type, news, this.attempt, this.count);
+    const messages = await encodeMessages(space.objectType, news, this.attempt, this.count);
     if (messages.length > 0) await this.#home.queue(space.connector).send(messages);
     this.count += messages.length;
   }

@@ -19,7 +19,7 @@ import { type Outbox, textOf } from "./outbox.ts";
 export async function sweepInto(outbox: Outbox, table: Table, plan: ConnectorPlan, sweep: Sweep) {
   const calls = new Map<string, { space: Space; staged: RollCall; listed: RollCall }>();
   for (const space of plan.spaces) {
-    calls.set(space.type, {
+    calls.set(space.objectType, {
       space,
       staged: await stagedMarks(table, space),
       listed: new RollCall(),
@@ -49,7 +49,7 @@ export async function sweepInto(outbox: Outbox, table: Table, plan: ConnectorPla
 export async function anchorsAt(table: Table, space: Space, sweep: Sweep, gone: readonly Gone[]) {
   const dns = gone.flatMap(({ dn }) => dn ?? []);
   const suspects = [...(await objectsNamed(table, space, dns)).values()];
-  const present = suspects.length > 0 ? await sweep.fetch(space.type, suspects) : [];
+  const present = suspects.length > 0 ? await sweep.fetch(space.objectType, suspects) : [];
   const stillThere = new Set(present.map(({ anchor }) => anchor));
   return suspects.map(({ anchor }) => anchor).filter((anchor) => !stillThere.has(anchor));
 }
