@@ -1,7 +1,8 @@
-import type { Attributes, Value } from "../model/values.ts";
+import type { Attributes } from "../model/values.ts";
 import type { CsvSettings } from "./kinds/csv.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
+import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 
 /** The topology file, checked and compiled. Attribute names are in lower case unless said otherwise. */
 export interface Topology {
@@ -11,26 +12,45 @@ export interface Topology {
   readonly types: ReadonlyMap<string, IdentityType>;
   /** In file order. */
   readonly connectors: readonly ConnectorPlan[];
-  /** In file order. */
+  /** In file order, and then the computed ones, which belong to no connector. */
   readonly spaces: readonly Space[];
 }
 
 export interface IdentityType {
   readonly name: string;
   readonly attributes: ReadonlyMap<string, MetaverseAttribute>;
+  /** In a mirrored type, how every attribute that the file does not name is treated. */
+  readonly others?: MetaverseAttribute;
   /** In file order. */
   readonly spaces: readonly Space[];
-  /** Covers precedence, references and the metaverse side of every join rule. */
+  /** The computed spaces whose groups its identities fall into. */
+  readonly groupedBy: readonly Space[];
+  /** Present where entries have an owner. If no rule matches, the owner stays: at first the creator. */
+  readonly owner?: readonly { readonly slot: string; readonly when?: Condition }[];
+  /** The facts that any formula reads from one of its identities. */
+  readonly facts: readonly string[];
+  /** Its attributes that references resolve `by`, on the way in or out. */
+  readonly keys: readonly string[];
+  /** Its attributes that other identities borrow. */
+  readonly lent: readonly string[];
+  /** Covers all of the above but the spaces' own rules, and the metaverse side of every join rule. */
   readonly digest: string;
 }
 
 export interface MetaverseAttribute {
   /** As the file first spells it. */
   readonly spelling: string;
-  /** Every connector that has this type, best first: those listed, then the rest in file order. */
+  /** Every slot of this type, best first: those listed, then the rest in file order. */
   readonly precedence: readonly string[];
   /** The types that it may point to; empty unless it is a reference. */
   readonly refersTo: readonly string[];
+  readonly authority: "ranked" | "merge" | "latest" | "owner";
+  /** The slots that import it. */
+  readonly sources: readonly string[];
+  /** Those of them whose flow reads an attribute to which it is also exported, and not just once. */
+  readonly twoWay: readonly string[];
+  /** Those of them whose lack of a value beats the values of worse-ranked ones. */
+  readonly emptyWins: readonly string[];
 }
 
 export type ConnectorSettings = CsvSettings | LdifSettings | LdapSettings;
@@ -44,77 +64,85 @@ export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSet
   readonly readDigest: string;
   /** Absent where the home is to choose. */
   readonly pollSeconds?: number;
+  /** The key for digests of secrets, or a reference to it. Present where a space has secrets. */
   readonly secretKey?: string;
 }
 
-/** The objects of one metaverse type in one connector, and the rules for them. */
+/** One kind of object in one connector, and the rules for it. */
 export interface Space {
   /** `connector/objectType` */
   readonly id: string;
   readonly connector: string;
   /** Its key under `objects`, by which the connector knows it. */
   readonly objectType: string;
-  /** Those attributes that hold secrets, of which only digests leave the connector. */
-  readonly secrets: readonly string[];
-  /** It imports an attribute whose latest change wins, so entries should say when they changed. */
-  readonly timed: boolean;
-  readonly mirror?: { readonly base: string; copies(attribute: string): boolean };
+  /** The metaverse type. */
   readonly type: string;
+  /** The key of its links in an identity: the connector, or `id` for a further kind of account. */
+  readonly slot: string;
   /** What a reference to one of these objects holds. */
   readonly namedBy: "dn" | "anchor";
   /** The attribute that `anchor` names, if it is set. */
   readonly anchor?: string;
-  /** Some reference may point to its type. */
+  /** Some reference may point to its type, and this is the main kind of account for that. */
   readonly referenced: boolean;
   /** Every write replaces a whole file, so writes come few and large, one at a time. */
   readonly wholeFile: boolean;
   /** The connector attributes that the rules name, each with the file's first spelling of it. */
   readonly attributes: ReadonlyMap<string, string>;
+  /** Those of them that hold secrets, of which only digests leave the connector. */
+  readonly secrets: readonly string[];
+  /** It imports an attribute whose latest change wins, so entries should say when they changed. */
+  readonly timed: boolean;
   readonly project: boolean;
+  /** A delete here spreads as the owner's does, if the owner's own objects can be deprovisioned. */
+  readonly spreadsDeletes: boolean;
   readonly join: readonly JoinRule[];
-  readonly imports: readonly Flow[];
-  readonly exports: readonly Flow[];
+  readonly inbound: Direction;
+  readonly outbound: Direction;
   readonly provision?: Provision;
   readonly deprovision: "delete" | "disable" | "keep";
   /** The values that disable an account; empty unless `deprovision` is `disable`. */
   readonly disabled: Attributes;
-  /** Covers how objects are indexed, joined and imported. */
+  /** How long a disabled or kept account lasts before it is deleted. */
+  readonly graceSeconds?: number;
+  readonly mirror?: Mirror;
+  readonly computed?: Grouping;
+  /** Covers how objects are scoped, indexed, joined and imported. */
   readonly inboundDigest: string;
   /** Covers which identities get an account, and what is written to it. */
   readonly outboundDigest: string;
 }
 
-export interface JoinRule {
-  /** Such as `mail = Email`, in the file's spelling. */
-  readonly label: string;
-  /** In order of metaverse attribute. */
-  readonly pairs: readonly { readonly metaverse: string; readonly connector: string }[];
-}
-
-export interface Formula {
-  /** The attributes that it reads. */
-  readonly inputs: readonly string[];
-  /** Distinct, non-empty values, with any default applied. Throws `ObjectError`. */
-  evaluate(attributes: Attributes): readonly Value[];
-}
-
-export interface Flow extends Formula {
-  readonly to: string;
-  /** Also true where `unique` is, and for an exported anchor. */
-  readonly once: boolean;
-  readonly unique: boolean;
-  /** The types that it may point to; empty unless it copies a reference, and then it has one input. */
-  readonly refersTo: readonly string[];
-}
-
 export interface Provision {
   readonly reverseJoin: "auxiliary" | "transient";
-  readonly createsParents?: boolean;
-  /** Absent where objects have no DN. */
-  readonly naming?: {
-    /** An exported attribute. */
-    readonly rdn: string;
-    readonly base: string;
-    readonly parent?: Formula;
-  };
+  /** Absent where objects have no DN, and in a mirror. */
+  readonly naming?: Naming;
+  /** The connector makes the containers that a new DN needs. */
+  readonly createsParents: boolean;
 }
+
+export interface Naming {
+  readonly base: string;
+  /** The first that matches is used. `rdn` is an exported attribute. */
+  readonly rules: readonly {
+    readonly when?: Condition;
+    readonly rdn: string;
+    readonly parent?: Formula;
+  }[];
+}
+
+/** Every attribute that the rules do not name flows in if the space projects, and out if it provisions. */
+export interface Mirror {
+  readonly base: string;
+  /** Whether an attribute is one of those: it is not named, omitted, or a password. */
+  copies(attribute: string): boolean;
+}
+
+/** Its objects are groups with a `name`, and as `members` the ids of those who have that key. */
+export interface Grouping {
+  readonly of: string;
+  readonly by: Formula;
+  readonly when?: Condition;
+  readonly dropsEmpty: boolean;
+}
+
