@@ -1,8 +1,9 @@
-import type { Attributes } from "../model/values.ts";
+import { type Attributes, NO_VALUES } from "../model/values.ts";
 import { digestOf } from "./digest.ts";
 import type { Faults } from "./faults.ts";
 import { constantValues, type StatedValue } from "./formula.ts";
 import { type Metaverse, referredTypes } from "./metaverse.ts";
+import type { Direction, Flow, Formula, JoinRule } from "./rules.ts";
 import {
   connectorMentions,
   firstSpellings,
@@ -10,7 +11,7 @@ import {
   type StatedPair,
   type StatedSpace,
 } from "./stated-space.ts";
-import type { Flow, JoinRule, Provision, Space } from "./topology.ts";
+import type { Provision, Space } from "./topology.ts";
 
 type SpaceRules = Omit<Space, "inboundDigest" | "outboundDigest">;
 
@@ -22,6 +23,8 @@ export function compileSpace(stated: StatedSpace, metaverse: Metaverse, faults: 
     id: `${connector}/${type}`,
     connector,
     objectType: type,
+    slot: connector,
+    spreadsDeletes: false,
     secrets: [],
     timed: false,
     type,
@@ -32,13 +35,18 @@ export function compileSpace(stated: StatedSpace, metaverse: Metaverse, faults: 
     attributes: firstSpellings(connectorMentions(stated), faults),
     project: object.project,
     join: stated.join.map(joinRuleOf),
-    imports: stated.imports.map((value) =>
-      flowOf(value, referredTypes(metaverse, type, nameOf(value.target))),
+    inbound: directionOf(
+      stated.imports.map((value) =>
+        flowOf(value, referredTypes(metaverse, type, nameOf(value.target))),
+      ),
     ),
-    exports: stated.exports.map((value) => {
-      const flow = flowOf(value, referredTypes(metaverse, type, value.formula.inputs[0]));
-      return flow.to === anchor ? { ...flow, once: true } : flow;
-    }),
+    outbound: directionOf(
+      stated.exports.map((value) => {
+        const flow = flowOf(value, referredTypes(metaverse, type, value.formula.inputs[0]));
+        return flow.to === anchor ? { ...flow, once: true } : flow;
+      }),
+      stated.naming?.parent?.formula,
+    ),
     provision: provisionOf(stated),
     deprovision: object.deprovision ?? "keep",
     disabled: object.deprovision === "disable" ? disabledValues(stated) : {},
@@ -58,13 +66,24 @@ function joinRuleOf(stated: readonly StatedPair[]): JoinRule {
       .join(" and "),
     pairs: sorted.map((pair) => ({
       metaverse: nameOf(pair.metaverse),
-      connector: nameOf(pair.connector),
+      connector: {
+        inputs: [nameOf(pair.connector)],
+        evaluate: (attributes) => attributes[nameOf(pair.connector)] ?? NO_VALUES,
+      },
     })),
+    filters: {},
   };
 }
 
 function flowOf({ target, formula, once, unique }: StatedValue, refersTo: readonly string[]): Flow {
-  return { ...formula, to: nameOf(target), once, unique, refersTo };
+  const reference =
+    refersTo.length > 0 ? { types: refersTo, candidates: formula.evaluate } : undefined;
+  return { ...formula, to: nameOf(target), once, unique, secret: false, reference };
+}
+
+function directionOf(flows: readonly Flow[], parent?: Formula): Direction {
+  const inputs = [...flows.flatMap((flow) => flow.inputs), ...(parent?.inputs ?? [])];
+  return { flows, rules: [], inputs: [...new Set(inputs)] };
 }
 
 function provisionOf({
@@ -73,9 +92,13 @@ function provisionOf({
   settings: { reverseJoin },
 }: StatedSpace): Provision | undefined {
   if (!object.provision) return undefined;
-  if (!naming) return { reverseJoin };
+  if (!naming) return { reverseJoin, createsParents: false };
   const { rdn, base, parent } = naming;
-  return { reverseJoin, naming: { rdn: nameOf(rdn), base, parent: parent?.formula } };
+  return {
+    reverseJoin,
+    createsParents: false,
+    naming: { base, rules: [{ rdn: nameOf(rdn), parent: parent?.formula }] },
+  };
 }
 
 function disabledValues({ object }: StatedSpace): Attributes {
@@ -86,11 +109,11 @@ function disabledValues({ object }: StatedSpace): Attributes {
 }
 
 function inboundDigest(space: SpaceRules, stated: StatedSpace): string {
-  const indexed = space.exports.filter((flow) => flow.unique || flow.refersTo.length > 0);
+  const indexed = space.outbound.flows.filter((flow) => flow.unique || flow.reference);
   return digestOf({
     project: space.project,
     join: space.join.map(({ pairs }) => pairs),
-    imports: meanings(space.imports, stated.imports),
+    imports: meanings(space.inbound.flows, stated.imports),
     indexedExports: Object.fromEntries(indexed.map((flow) => [flow.to, traitsOf(flow)])),
     provisions: space.provision !== undefined,
     referenced: space.referenced,
@@ -101,7 +124,7 @@ function inboundDigest(space: SpaceRules, stated: StatedSpace): string {
 function outboundDigest(space: SpaceRules, stated: StatedSpace): string {
   const { provision } = space;
   return digestOf({
-    exports: meanings(space.exports, stated.exports),
+    exports: meanings(space.outbound.flows, stated.exports),
     reverseJoin: provision?.reverseJoin,
     naming: { ...provision?.naming, parent: stated.naming?.parent?.meaning },
     deprovision: space.deprovision,
@@ -116,6 +139,6 @@ function meanings(flows: readonly Flow[], stated: readonly StatedValue[]): objec
   );
 }
 
-function traitsOf({ once, unique, refersTo }: Flow): object {
-  return { once, unique, refersTo: refersTo.toSorted() };
+function traitsOf({ once, unique, reference }: Flow): object {
+  return { once, unique, refersTo: reference?.types.toSorted() };
 }

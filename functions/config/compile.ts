@@ -80,7 +80,7 @@ function compileType(
     join.map(({ pairs }) => pairs.map((pair) => pair.metaverse)),
   ]);
   const digest = digestOf({ attributes: Object.fromEntries(meanings), joinKeys });
-  return { name, attributes, spaces, digest };
+  return { name, attributes, spaces, groupedBy: [], facts: [], keys: [], lent: [], digest };
 }
 
 function readDigestOf(settings: ConnectorSettings, spaces: readonly Space[]): string {

@@ -3,7 +3,7 @@ import { causeOf, type Gives } from "./cel-program.ts";
 import { compileExpression, distinctValues, type Expression } from "./expression.ts";
 import type { Faults, Path } from "./faults.ts";
 import type { ValueSettings } from "./file-schema.ts";
-import type { Formula } from "./topology.ts";
+import type { Formula } from "./rules.ts";
 
 /** An attribute's name at one place in the file. */
 export interface Mention {

@@ -59,7 +59,21 @@ function attributesOf(
   for (const [name, spelling] of spellings) {
     if (!imported.has(name)) continue;
     const settings = declared.find((attribute) => nameOf(attribute) === name);
+    const inputsIn = ({ imports }: StatedSpace) =>
+      imports.find(({ target }) => nameOf(target) === name)?.formula.inputs;
+    const isTwoWay = (space: StatedSpace) =>
+      space.exports.some(
+        ({ target, formula, once }) =>
+          !once &&
+          nameOf(target) !== space.object.anchor?.toLowerCase() &&
+          formula.inputs.includes(name) &&
+          inputsIn(space)?.includes(nameOf(target)),
+      );
     attributes.set(name, {
+      authority: "ranked",
+      sources: spaces.filter(inputsIn).map(({ connector }) => connector),
+      twoWay: spaces.filter(isTwoWay).map(({ connector }) => connector),
+      emptyWins: [],
       spelling,
       precedence: [...new Set([...(settings?.precedence ?? []), ...connectors])],
       refersTo: [...new Set(settings?.refersTo)],

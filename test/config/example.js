@@ -62,13 +62,13 @@ export function withNote(value) {
 }
 
 export function exportOf(topology, name) {
-  return topology.spaces[1].exports.find(({ to }) => to === name);
+  return topology.spaces[1].outbound.flows.find(({ to }) => to === name);
 }
 
 export function expression(expr) {
   const objects = { person: { anchor: "id", project: true, import: { result: { expr } } } };
   const file = { name: "acme", connectors: { hr: { kind: "csv", path: "hr.csv", objects } } };
-  return load(stringify(file)).spaces[0].imports[0];
+  return load(stringify(file)).spaces[0].inbound.flows[0];
 }
 
 /** The lines of the error that loading gives. */
