@@ -1,12 +1,13 @@
 import type { ASTNode, Environment } from "@marcbachmann/cel-js";
-import { formatRdn } from "../model/dn.ts";
-import { childrenOf } from "./cel-syntax.ts";
+import { childrenOf, descendantsOf } from "./cel-syntax.ts";
 
-const ESCAPE = "__dnValue";
+const ESCAPE = "dnEscape";
 
-export function registerDnEscape(cel: Environment): void {
-  const escapeValue = (value: string) => formatRdn([{ attribute: "", value }]).slice("=".length);
-  cel.registerFunction(`${ESCAPE}(string): string`, escapeValue, { async: false });
+/** The places in an expression where a DN is expected, apart from its result. */
+export function dnArgumentsIn(ast: ASTNode): ASTNode[] {
+  return descendantsOf(ast).flatMap((node) =>
+    node.op === "rcall" && node.args[0] === "isWithin" ? node.args[2] : [],
+  );
 }
 
 /**
@@ -42,7 +43,8 @@ function endsInValue(literal: string, inValue: boolean): boolean {
 }
 
 function escaped(node: ASTNode, cel: Environment): ASTNode {
-  const { ast: call } = cel.parse(`${ESCAPE}("")`);
-  if (call.op === "call") call.args[1][0] = node;
+  if (node.op === "rcall" && node.args[0] === ESCAPE) return node;
+  const { ast: call } = cel.parse(`"".${ESCAPE}()`);
+  if (call.op === "rcall") call.args[1] = node;
   return call;
 }

@@ -1,64 +1,62 @@
 import {
-  type ASTNode,
   TypeError as CelTypeError,
-  Environment,
+  type Environment,
   EvaluationError,
   ParseError,
 } from "@marcbachmann/cel-js";
 import { messageOf } from "../model/errors.ts";
-import {
-  registerCodePointMethods,
-  useCodePointMethods,
-  withUsualMethodNames,
-} from "./cel-characters.ts";
-import { escapeDnValues, registerDnEscape } from "./cel-dn.ts";
-import {
-  type AttributeRead,
-  attributeReads,
-  descendantsOf,
-  READERS,
-  structureOf,
-} from "./cel-syntax.ts";
-import { suggestion } from "./nearest.ts";
+import type { Attributes } from "../model/values.ts";
+import { checkCalls, dependenciesOf } from "./cel-calls.ts";
+import { dnArgumentsIn, escapeDnValues } from "./cel-dn.ts";
+import { useOurMethods, withUsualMethodNames } from "./cel-environment.ts";
+import type { Source } from "./cel-readers.ts";
+import { type Read, readsIn, structureOf } from "./cel-syntax.ts";
+import type { Library } from "./library.ts";
 
 export interface Program {
-  readonly reads: readonly (AttributeRead & { readonly variable: string })[];
-  /** The same however the expression is spaced. */
-  readonly structure: unknown;
-  run(variables: Readonly<Record<string, unknown>>): unknown;
+  readonly sources: readonly Source[];
+  /** The same however the expression is spaced, and in whatever case it names attributes. */
+  readonly meaning: unknown;
+  /** Of its result, as CEL names it. */
+  readonly type: string;
+  run(attributes: Attributes): unknown;
 }
 
 export type Gives = "text" | "dn";
 
-const USABLE_RESULT = /^(list|(list<)?(string|int|uint|double|bool|dyn|T)>?)$/;
-
-const cel = new Environment();
-registerCodePointMethods(cel);
-registerDnEscape(cel);
-
 /** Parses and type-checks an expression. Throws what `causeOf` can put into words. */
-export function compileProgram(source: string, gives: Gives): Program {
+export function compileProgram(source: string, gives: Gives, library: Library): Program {
+  const { cel } = library;
   const { ast } = cel.parse(source);
-  checkFunctionNames(ast);
-  const reads = attributeReads(ast).map((read, index) => ({
+  checkCalls(ast, library);
+  const dependencies = dependenciesOf(ast, library);
+  const reads = readsIn(ast).map((read, index) => ({
     ...read,
-    variable: declareVariable(read, index),
+    variable: declareVariable(read, index, cel),
+    source: read.reader.open(...read.spellings),
   }));
   // With a variable of our own for each read, any name works in any case, even CEL's own `type`.
   const rewritten = reads.reduceRight(
     (text, { start, end, variable }) => text.slice(0, start) + variable + text.slice(end),
     source,
   );
-  const run = cel.parse(rewritten);
-  const structure = structureOf(run.ast);
-  if (gives === "dn") escapeDnValues(run.ast, cel);
-  useCodePointMethods(run.ast);
-  const { error, type = "dyn" } = run.check();
+  const evaluate = cel.parse(rewritten);
+  const names = reads.flatMap(({ spellings }) => spellings.map((name) => name.toLowerCase()));
+  const meaning = [structureOf(evaluate.ast), names, dependencies];
+
+  const dns = gives === "dn" ? [evaluate.ast] : dnArgumentsIn(evaluate.ast);
+  for (const dn of dns) escapeDnValues(dn, cel);
+  useOurMethods(evaluate.ast);
+  const { error, type = "dyn" } = evaluate.check();
   if (error) throw error;
-  if (!USABLE_RESULT.test(type)) {
-    throw new Error(`it gives ${type}; make it give text, a number, a boolean or a list of them`);
+
+  // Evaluation is synchronous, so one object serves every call.
+  const variables: Record<string, unknown> = {};
+  function run(attributes: Attributes): unknown {
+    for (const read of reads) variables[read.variable] = read.source.read(attributes);
+    return evaluate(variables);
   }
-  return { reads, structure, run };
+  return { sources: reads.map((read) => read.source), meaning, type, run };
 }
 
 /** One line, without the library's drawing of the source. */
@@ -70,17 +68,8 @@ export function causeOf(error: unknown): string {
   return withUsualMethodNames(isCel ? error.summary : messageOf(error));
 }
 
-function declareVariable({ all }: AttributeRead, index: number): string {
-  const variable = `__${all ? "values" : "first"}${index}`;
-  if (!cel.hasVariable(variable)) cel.registerVariable(variable, all ? "list<string>" : "string");
+function declareVariable({ name, reader }: Read, index: number, cel: Environment): string {
+  const variable = `__${name}${index}`;
+  if (!cel.hasVariable(variable)) cel.registerVariable(variable, reader.type);
   return variable;
-}
-
-function checkFunctionNames(ast: ASTNode): void {
-  const registered = cel.getDefinitions().functions.map(({ name }) => withUsualMethodNames(name));
-  const known = [...new Set([...READERS, ...registered])].filter((name) => !name.startsWith("__"));
-  for (const node of descendantsOf(ast)) {
-    if ((node.op !== "call" && node.op !== "rcall") || known.includes(node.args[0])) continue;
-    throw new Error(`there is no function "${node.args[0]}"; ${suggestion(node.args[0], known)}`);
-  }
 }

@@ -1,38 +1,56 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
+import { READERS, type Reader } from "./cel-readers.ts";
+import { nameFault } from "./names.ts";
 
-/** A place in an expression that reads an attribute. */
-export interface AttributeRead {
-  readonly spelling: string;
-  /** All of its values, rather than the first. */
-  readonly all: boolean;
+/** A place in an expression that reads an attribute or a fact. */
+export interface Read {
+  /** The reader's. A bare name is short for `attribute`. */
+  readonly name: string;
+  readonly reader: Reader;
+  readonly spellings: readonly string[];
   readonly start: number;
   readonly end: number;
 }
 
-export const READERS = ["attribute", "values"];
-
 // Each of these binds its first argument as a variable.
 const LIST_MACROS = new Set(["all", "exists", "exists_one", "filter", "map"]);
+const COUNTS = ["nothing", "one name in quotes", "two names in quotes"];
 
 /** In source order. */
-export function attributeReads(node: ASTNode, bound: readonly string[] = []): AttributeRead[] {
-  const { start, end } = node;
-  if (node.op === "id") {
-    return bound.includes(node.args) ? [] : [{ spelling: node.args, all: false, start, end }];
-  }
-  if (node.op === "call" && READERS.includes(node.args[0])) {
-    const [reader, [name, ...extra]] = node.args;
-    if (name?.op !== "value" || typeof name.args !== "string" || extra.length > 0) {
-      throw new Error(`${reader}() takes one name in quotes, as in ${reader}("First Name")`);
-    }
-    return [{ spelling: name.args, all: reader === "values", start, end }];
+export function readsIn(node: ASTNode, bound: readonly string[] = []): Read[] {
+  if (node.op === "id")
+    return bound.includes(node.args) ? [] : readOf("attribute", [node.args], node);
+  if (node.op === "call" && READERS.has(node.args[0])) {
+    return readOf(node.args[0], node.args[1].map(literalText), node);
   }
   const binding = bindingOf(node);
   const outside = binding?.outside ?? childrenOf(node);
   return [
-    ...outside.flatMap((child) => attributeReads(child, bound)),
-    ...(binding?.inside.flatMap((child) => attributeReads(child, [...bound, binding.name])) ?? []),
+    ...outside.flatMap((child) => readsIn(child, bound)),
+    ...(binding?.inside.flatMap((child) => readsIn(child, [...bound, binding.name])) ?? []),
   ];
+}
+
+function readOf(
+  name: string,
+  given: readonly (string | undefined)[],
+  { start, end }: ASTNode,
+): Read[] {
+  const reader = READERS.get(name);
+  if (!reader) return [];
+  const spellings = given.flatMap((spelling) => spelling || []);
+  const { example } = reader;
+  if (given.length !== example.length || spellings.length !== example.length) {
+    const shown = example.map((word) => `"${word}"`).join(", ");
+    throw new Error(`${name}() takes ${COUNTS[example.length]}, as in ${name}(${shown})`);
+  }
+  const fault = spellings.map(nameFault).find(Boolean);
+  if (fault) throw new Error(fault);
+  return [{ name, reader, spellings, start, end }];
+}
+
+export function literalText(node: ASTNode | undefined): string | undefined {
+  return node?.op === "value" && typeof node.args === "string" ? node.args : undefined;
 }
 
 export function descendantsOf(node: ASTNode): ASTNode[] {

@@ -1,64 +1,87 @@
 import { ObjectError } from "../model/errors.ts";
-import { type Attributes, fromText, isBytes, NO_VALUES, type Value } from "../model/values.ts";
-import { causeOf, compileProgram, type Gives } from "./cel-program.ts";
+import type { Attributes, Value } from "../model/values.ts";
+import { causeOf, compileProgram, type Gives, type Program } from "./cel-program.ts";
+import type { Borrow } from "./cel-readers.ts";
+import type { Library } from "./library.ts";
+import { valuesOf } from "./results.ts";
 
-export interface Expression {
-  /** The attributes that it reads, as it spells them. */
+export { causeOf, type Gives } from "./cel-program.ts";
+export { distinctValues } from "./results.ts";
+
+/** What an expression depends on. */
+export interface Dependent {
+  /** The attributes that it reads, as it spells them: in `old()` too, and the first in `ref()`. */
   readonly spellings: readonly string[];
-  /** Equal for two expressions that differ only in spacing and in the case of attribute names. */
+  /** By their names in `model/facts.ts`. */
+  readonly facts: readonly string[];
+  readonly borrows: readonly Borrow[];
+  /** Covers the tables and the module that it uses, but not spacing or the case of names. */
   readonly meaning: unknown;
+}
+
+export interface Expression extends Dependent {
   evaluate(attributes: Attributes): readonly Value[];
 }
 
-const LONE_SURROGATE = /\p{Surrogate}/u;
+export interface Test extends Dependent {
+  holds(attributes: Attributes): boolean;
+}
 
-/** `target` is what the result is for, to name in errors. Throws as `compileProgram` does. */
-export function compileExpression(source: string, target: string, gives: Gives): Expression {
-  const { reads, structure, run } = compileProgram(source, gives);
-  const inputs = reads.map((read) => ({ ...read, name: read.spelling.toLowerCase() }));
-  // Evaluation is synchronous, so one object serves every call.
-  const variables: Record<string, unknown> = {};
+const USABLE_RESULT = /^(list|(list<)?(string|int|uint|double|bool|dyn|T)>?)$/;
 
-  function evaluate(attributes: Attributes): readonly Value[] {
+/** `target` is what the result is for, to name in errors. Throws what `causeOf` can put into words. */
+export function compileExpression(
+  source: string,
+  target: string,
+  gives: Gives,
+  library: Library,
+): Expression {
+  const program = compileProgram(source, gives, library);
+  if (!USABLE_RESULT.test(program.type)) {
+    throw new Error(
+      `it gives ${program.type}; make it give text, a number, a boolean or a list of them`,
+    );
+  }
+  return { ...dependentOf(program), evaluate: running(program, valuesOf, source, target) };
+}
+
+/** As `compileExpression`. What the module's functions give is known only when they run. */
+export function compileCondition(source: string, target: string, library: Library): Test {
+  const program = compileProgram(source, "text", library);
+  if (program.type !== "bool" && program.type !== "dyn") {
+    throw new Error(
+      `it gives ${program.type}; make it give true or false, as in status == "active"`,
+    );
+  }
+  return { ...dependentOf(program), holds: running(program, truthOf, source, target) };
+}
+
+function dependentOf({ sources, meaning }: Program): Dependent {
+  return {
+    spellings: sources.flatMap(({ spelling }) => spelling ?? []),
+    facts: [...new Set(sources.flatMap(({ fact }) => fact ?? []))],
+    borrows: sources.flatMap(({ borrow }) => borrow ?? []),
+    meaning,
+  };
+}
+
+function running<Result>(
+  { run }: Program,
+  convert: (result: unknown) => Result,
+  source: string,
+  target: string,
+): (attributes: Attributes) => Result {
+  return (attributes) => {
     try {
-      for (const { name, spelling, variable, all } of inputs) {
-        const values = attributes[name] ?? NO_VALUES;
-        if (values.some(isBytes)) throw new Error(`${spelling} holds bytes, not text`);
-        variables[variable] = all ? values : (values[0] ?? "");
-      }
-      return valuesOf(run(variables));
+      return convert(run(attributes));
     } catch (cause) {
       const message = `Cannot compute ${target} from \`${source.trim()}\`: ${causeOf(cause)}`;
       throw new ObjectError(message, { cause });
     }
-  }
-
-  return {
-    spellings: reads.map(({ spelling }) => spelling),
-    meaning: [structure, ...inputs.map(({ name }) => name)],
-    evaluate,
   };
 }
 
-/** Distinct and in NFC; empty text is no value. */
-export function distinctValues(texts: readonly string[]): readonly Value[] {
-  return [...new Set(texts.filter((text) => text !== "").map(fromText))];
-}
-
-function valuesOf(result: unknown): readonly Value[] {
-  if (Array.isArray(result)) return distinctValues(result.map(textOf));
-  const text = textOf(result);
-  return text === "" ? NO_VALUES : [fromText(text)];
-}
-
-function textOf(result: unknown): string {
-  if (typeof result === "string") {
-    if (LONE_SURROGATE.test(result)) throw new Error("the result holds half of a character");
-    return result;
-  }
-  if (typeof result === "boolean") return result ? "TRUE" : "FALSE";
-  // The library wraps an unsigned integer in an object.
-  const number = result?.valueOf();
-  if (typeof number === "bigint" || Number.isFinite(result)) return String(number);
-  throw new Error("the result is not text, a finite number, a boolean or a list of them");
+function truthOf(result: unknown): boolean {
+  if (typeof result === "boolean") return result;
+  throw new Error("the result is neither true nor false");
 }

@@ -1,0 +1,62 @@
+import { type ASTNode, Environment } from "@marcbachmann/cel-js";
+import { READERS } from "./cel-readers.ts";
+import { descendantsOf } from "./cel-syntax.ts";
+import { METHODS } from "./functions/catalogue.ts";
+import { lookup, type Tables } from "./functions/tables.ts";
+import { callFromExpression, type ModuleFunctions } from "./module/calls.ts";
+
+// The library lets no function be replaced, so our methods go by other names and calls are pointed
+// at them.
+const SUFFIX = "OfOurs";
+const SYNCHRONOUS = { async: false };
+const MOST_ARGUMENTS = 8;
+
+export const LOOKUP = "lookup";
+
+/** CEL with our methods, a topology's tables and its module's functions. */
+export function createEnvironment(tables: Tables, functions: ModuleFunctions): Environment {
+  const cel = new Environment();
+  const register = (signature: string, run: (...operands: never[]) => unknown) =>
+    cel.registerFunction(signature, run, SYNCHRONOUS);
+
+  for (const [name, { on, takes = [], optional, gives, run }] of METHODS) {
+    for (const parameters of optional ? [takes, [...takes, optional]] : [takes]) {
+      const types = parameters.map(({ type }) => type).join(", ");
+      register(`${on}.${name}${SUFFIX}(${types}): ${gives}`, run);
+    }
+  }
+  for (const types of ["string, string", "string, string, string"]) {
+    register(`${LOOKUP}(${types}): string`, lookup.bind(undefined, tables));
+  }
+  for (const [name, run] of functions) {
+    for (let count = 0; count <= MOST_ARGUMENTS; count++) {
+      const types = Array(count).fill("dyn").join(", ");
+      register(`${name}(${types}): dyn`, (...operands) => callFromExpression(name, run, operands));
+    }
+  }
+  return cel;
+}
+
+/** Whether a module's function would clash with one that every expression has. */
+export function isBuiltIn(name: string): boolean {
+  return name === LOOKUP || namesIn(new Environment(), "call").includes(name);
+}
+
+/** What can be called as `name(…)`, or as `value.name(…)`. */
+export function namesIn(cel: Environment, style: "call" | "rcall"): string[] {
+  const names = cel
+    .getDefinitions()
+    .functions.filter(({ receiverType }) => Boolean(receiverType) === (style === "rcall"))
+    .map(({ name }) => withUsualMethodNames(name));
+  return [...new Set(style === "call" ? [...READERS.keys(), ...names] : names)];
+}
+
+export function useOurMethods(ast: ASTNode): void {
+  for (const node of descendantsOf(ast)) {
+    if (node.op === "rcall" && METHODS.has(node.args[0])) node.args[0] += SUFFIX;
+  }
+}
+
+export function withUsualMethodNames(message: string): string {
+  return message.replaceAll(SUFFIX, "");
+}
