@@ -1,5 +1,5 @@
 import { toJSONSchema } from "zod";
-import { topologyFile } from "./file-schema.ts";
+import { topologyFile } from "./schema/file.ts";
 
 /** The text of `schema/rejoin.schema.json`, in the draft that editors support best. */
 export function jsonSchemaText(): string {

@@ -1,19 +1,14 @@
 import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { messageOf, RejoinError } from "../model/errors.ts";
-import { checkConnectors } from "./checks/connectors.ts";
-import { checkFlows } from "./checks/flows.ts";
-import { checkLifecycle } from "./checks/lifecycle.ts";
-import { checkNoPasswords } from "./checks/passwords.ts";
-import { checkPlacement } from "./checks/placement.ts";
-import { checkTypes } from "./checks/types.ts";
-import { compileTopology } from "./compile.ts";
-import { compileSpace } from "./compile-space.ts";
+import { checkTopology } from "./checks/topology.ts";
+import { compileMetaverse } from "./compile/metaverse.ts";
+import { compileTopology } from "./compile/topology.ts";
 import type { Environment } from "./environment.ts";
 import { Faults } from "./faults.ts";
-import { compileMetaverse } from "./metaverse.ts";
+import { loadLibrary } from "./library.ts";
 import { readTopologyFile } from "./read-file.ts";
-import { statedSpaces } from "./stated-space.ts";
+import { statedTopology } from "./stated/topology.ts";
 import type { Topology } from "./topology.ts";
 
 export interface TopologyOrigin {
@@ -42,19 +37,9 @@ export async function loadTopology(
 export function parseTopology(text: string, origin: TopologyOrigin): Topology {
   const faults = new Faults(origin.file ?? "rejoin.yaml");
   const file = readTopologyFile(text, origin.env, faults);
-  const stated = statedSpaces(file, faults);
-  const metaverse = compileMetaverse(file, stated, faults);
-
-  checkConnectors(file, origin.folder, faults);
-  checkTypes(file, stated, metaverse, faults);
-  for (const space of stated) {
-    checkLifecycle(space, faults);
-    checkNoPasswords(space, faults);
-    checkPlacement(space, faults);
-    checkFlows(space, metaverse, faults);
-  }
+  const stated = statedTopology(file, loadLibrary(file, origin, faults), faults);
+  const metaverse = compileMetaverse(stated.types, faults);
+  checkTopology(stated, metaverse, origin.folder, faults);
   faults.throwIfAny();
-
-  const spaces = stated.map((space) => compileSpace(space, metaverse, faults));
-  return compileTopology(file, metaverse, spaces, origin.folder);
+  return compileTopology(stated, metaverse, origin.folder, faults);
 }

@@ -1,3 +1,9 @@
+import { parseDn } from "../model/dn.ts";
+import { messageOf } from "../model/errors.ts";
+
+const PASSWORD_ATTRIBUTE =
+  /^(userpassword|authpassword|unicodepwd|samba(nt|lm)password|krbprincipalkey|2\.5\.4\.35)(;|$)/;
+
 /** Why a name of the user's own cannot be used, if it cannot. */
 export function nameFault(name: string): string | undefined {
   if (name === "") return "a name is empty; fill it in";
@@ -7,4 +13,18 @@ export function nameFault(name: string): string | undefined {
     return `the name "${name}" is reserved; use another`;
   }
   return undefined;
+}
+
+/** Why a text is no DN, if it is none. */
+export function dnFault(text: string): string | undefined {
+  try {
+    parseDn(text);
+    return undefined;
+  } catch (error) {
+    return `${messageOf(error)}; write it like ou=people,dc=example,dc=com`;
+  }
+}
+
+export function holdsPasswords(attribute: string): boolean {
+  return PASSWORD_ATTRIBUTE.test(attribute);
 }

@@ -1,11 +1,11 @@
 import type { $ZodIssue } from "zod/v4/core";
 import type { Environment } from "./environment.ts";
-import { expectationOf } from "./expectation.ts";
 import type { Faults, Path } from "./faults.ts";
-import { type TopologyFile, topologyFile } from "./file-schema.ts";
 import { oneOf } from "./nearest.ts";
-import { readNode } from "./read-document.ts";
-import { parseYaml } from "./yaml-syntax.ts";
+import { type TopologyFile, topologyFile } from "./schema/file.ts";
+import { expectationOf } from "./yaml/expectation.ts";
+import { readNode } from "./yaml/read-document.ts";
+import { parseYaml } from "./yaml/syntax.ts";
 
 const SHAPES: Readonly<Record<string, string>> = {
   string: "text",

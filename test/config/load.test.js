@@ -35,7 +35,7 @@ describe("a compiled topology", () => {
       namedBy: "dn",
       wholeFile: false,
       join: [{ label: "employeeId = employeeNumber" }],
-      provision: { reverseJoin: "auxiliary", naming: { rdn: "uid" } },
+      provision: { reverseJoin: "auxiliary", naming: { rules: [{ rdn: "uid" }] } },
       deprovision: "delete",
     });
   });
@@ -48,10 +48,12 @@ describe("a compiled topology", () => {
 
   test("marks the flows that carry a reference, in and out", () => {
     const [hr, directory] = load().spaces;
-    const references = [...hr.imports, ...directory.exports].filter((flow) => flow.refersTo.length);
+    const references = [...hr.inbound.flows, ...directory.outbound.flows].filter(
+      (flow) => flow.reference,
+    );
     expect(references).toMatchObject([
-      { to: "manager", inputs: ["managerid"], refersTo: ["person"] },
-      { to: "manager", inputs: ["manager"], refersTo: ["person"] },
+      { to: "manager", inputs: ["managerid"], reference: { types: ["person"] } },
+      { to: "manager", inputs: ["manager"], reference: { types: ["person"] } },
     ]);
   });
 
@@ -59,7 +61,9 @@ describe("a compiled topology", () => {
     const topology = load(EXAMPLE + ROSTER);
     expect(exportOf(topology, "uid")).toMatchObject({ once: true, unique: true });
     expect(exportOf(topology, "sn")).toMatchObject({ once: false, unique: false });
-    expect(topology.spaces[2].exports).toMatchObject([{ to: "id", once: true, unique: false }]);
+    expect(topology.spaces[2].outbound.flows).toMatchObject([
+      { to: "id", once: true, unique: false },
+    ]);
   });
 
   test("knows each connector attribute by its first spelling", () => {
@@ -70,7 +74,7 @@ describe("a compiled topology", () => {
       ["badge", "Badge"],
     ]);
     expect(roster.disabled).toEqual({ active: ["FALSE"], badge: [] });
-    expect(roster.provision).toEqual({ reverseJoin: "transient" });
+    expect(roster.provision).toEqual({ reverseJoin: "transient", createsParents: false });
   });
 
   test("matches attribute names in any case", () => {
@@ -81,16 +85,16 @@ describe("a compiled topology", () => {
 
   test("orders the pairs of a join rule by metaverse attribute", () => {
     const text = edited(["- employeeId: employeeNumber", "- { sn: sn, givenName: gn }"]);
-    expect(load(text).spaces[1].join[0].pairs).toEqual([
-      { metaverse: "givenname", connector: "gn" },
-      { metaverse: "sn", connector: "sn" },
+    expect(load(text).spaces[1].join[0].pairs).toMatchObject([
+      { metaverse: "givenname", connector: { inputs: ["gn"] } },
+      { metaverse: "sn", connector: { inputs: ["sn"] } },
     ]);
   });
 
   test("computes an account's parent from its identity", () => {
     const parent = `{ rdn: uid, parent: { expr: '"ou=" + sn + ",ou=people,dc=example,dc=test"' } }`;
     const { naming } = load(edited(["{ rdn: uid }", parent])).spaces[1].provision;
-    expect(naming.parent.evaluate({ sn: ["Lee"] })).toEqual([
+    expect(naming.rules[0].parent.evaluate({ sn: ["Lee"] })).toEqual([
       "ou=Lee,ou=people,dc=example,dc=test",
     ]);
   });

@@ -5,7 +5,7 @@ import { edited, load } from "./example.js";
 
 function parent(expr) {
   const text = edited(["rdn: uid", `rdn: uid, parent: { expr: '${expr}' }`]);
-  return load(text).spaces[1].provision.naming.parent;
+  return load(text).spaces[1].provision.naming.rules[0].parent;
 }
 
 test.each([

@@ -1,12 +1,15 @@
 import type { Faults, Path } from "../faults.ts";
-import type { ObjectSettings, TopologyFile } from "../file-schema.ts";
 import { locate } from "../paths.ts";
+import { assignmentsOf } from "../stated/direction.ts";
+import type { StatedSpace } from "../stated/space.ts";
+import type { StatedTopology } from "../stated/topology.ts";
 import type { ConnectorSettings } from "../topology.ts";
 
 // These names go into keys of the state and into names of AWS resources.
 const SAFE_NAME = /^[A-Za-z][\w-]{0,39}$/;
 
-export function checkConnectors(file: TopologyFile, folder: string, faults: Faults): void {
+export function checkConnectors(stated: StatedTopology, folder: string, faults: Faults): void {
+  const { file } = stated;
   const connectors = Object.entries(file.connectors);
   if (connectors.length === 0) faults.at(["connectors"], "there is no connector; add one");
   for (const [name, settings] of connectors) {
@@ -14,7 +17,8 @@ export function checkConnectors(file: TopologyFile, folder: string, faults: Faul
     checkObjects(name, settings, faults);
   }
   for (const type in file.metaverse) checkSafeName(type, ["metaverse", type], faults);
-  checkSharedFiles(file, folder, faults);
+  checkComputedNames(stated, faults);
+  checkSharedFiles(stated, folder, faults);
 }
 
 function checkSafeName(name: string, path: Path, faults: Faults): void {
@@ -34,10 +38,31 @@ function checkObjects(name: string, settings: ConnectorSettings, faults: Faults)
   }
 }
 
-function checkSharedFiles(file: TopologyFile, folder: string, faults: Faults): void {
+/** Computed groups stand where a connector does, in links and in `precedence`. */
+function checkComputedNames({ file, spaces }: StatedTopology, faults: Faults): void {
+  const taken = Object.keys(file.connectors).map((name) => name.toLowerCase());
+  for (const { connector, path } of spaces.filter(({ grouping }) => grouping)) {
+    checkSafeName(connector, path, faults);
+    if (taken.includes(connector.toLowerCase())) {
+      faults.at(
+        path,
+        `"${connector}" already names a connector or computed groups; use another name`,
+      );
+    }
+    taken.push(connector.toLowerCase());
+  }
+}
+
+function checkSharedFiles({ file, spaces }: StatedTopology, folder: string, faults: Faults): void {
   const users = Object.entries(file.connectors).flatMap(([name, settings]) =>
     "path" in settings
-      ? [{ name, file: locate(settings.path, folder), writes: writes(settings) }]
+      ? [
+          {
+            name,
+            file: locate(settings.path, folder),
+            writes: spaces.some((space) => space.connector === name && writes(space)),
+          },
+        ]
       : [],
   );
   for (const [index, user] of users.entries()) {
@@ -52,9 +77,7 @@ function checkSharedFiles(file: TopologyFile, folder: string, faults: Faults): v
   }
 }
 
-function writes(settings: ConnectorSettings): boolean {
-  return Object.values<ObjectSettings>(settings.objects).some(
-    ({ provision, deprovision = "keep", export: exports }) =>
-      provision || deprovision !== "keep" || Object.keys(exports).length > 0,
-  );
+function writes({ object, outbound }: StatedSpace): boolean {
+  const { provision, deprovision = "keep", deleteAfter } = object;
+  return Boolean(provision || deprovision !== "keep" || deleteAfter || assignmentsOf(outbound)[0]);
 }

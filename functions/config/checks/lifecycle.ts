@@ -1,18 +1,25 @@
 import type { Faults } from "../faults.ts";
-import type { Mention } from "../formula.ts";
 import { likelyMeant } from "../nearest.ts";
-import { nameOf, type StatedSpace } from "../stated-space.ts";
+import { type Mention, nameOf } from "../stated/part.ts";
+import type { StatedSpace } from "../stated/space.ts";
 
 /** Checks that a space's objects can be linked, named when they are made, and retired. */
 export function checkLifecycle(space: StatedSpace, faults: Faults): void {
-  const { object, path, type } = space;
-  if (!object.project && !object.provision && object.join.length === 0) {
-    faults.at(path, `no ${type} here can ever be linked; add "project", "join" or "provision"`);
+  const { object, path, objectType, join } = space;
+  if (!object.project && !object.provision && !object.mirror && join.length === 0) {
+    faults.at(
+      path,
+      `no ${objectType} here can ever be linked; add "project", "join" or "provision"`,
+    );
   }
   if (object.provision) checkProvision(space, faults);
   if (object.deprovision === "disable" && Object.keys(object.disabled ?? {}).length === 0) {
     const advice = 'add "disabled" with the values that disable an account';
     faults.at([...path, "deprovision"], `"deprovision: disable" needs values; ${advice}`);
+  }
+  if (object.deleteAfter && object.deprovision === "delete") {
+    const advice = 'write "deprovision: disable" or "deprovision: keep" for the time until then';
+    faults.at([...path, "deleteAfter"], `"deprovision: delete" deletes at once; ${advice}`);
   }
 }
 
@@ -22,8 +29,10 @@ function checkProvision(space: StatedSpace, faults: Faults): void {
     const advice = 'add "deprovision" with "delete", "disable" or "keep"';
     faults.at([...path, "provision"], `"provision" needs a rule for leavers; ${advice}`);
   }
-  if (naming) {
-    checkExported("rdn", naming.rdn, space, faults);
+  for (const { rdn } of object.mirror ? [] : naming) checkExported("rdn", rdn, space, faults);
+  if (object.base !== undefined) {
+    if (object.provision !== true || object.mirror) return;
+    faults.at([...path, "provision"], 'a new entry needs a name; write "provision: { rdn: uid }"');
   } else if (object.anchor) {
     // A directory can give a new entry its anchor; a table of rows cannot.
     checkExported("anchor", { spelling: object.anchor, path: [...path, "anchor"] }, space, faults);
@@ -31,7 +40,7 @@ function checkProvision(space: StatedSpace, faults: Faults): void {
 }
 
 function checkExported(role: string, attribute: Mention, space: StatedSpace, faults: Faults): void {
-  const exported = space.exports.map(({ target }) => target);
+  const exported = space.outbound.flows.map(({ target }) => target);
   if (exported.some((target) => nameOf(target) === nameOf(attribute))) return;
   const meant = likelyMeant(
     attribute.spelling,

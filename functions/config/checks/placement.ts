@@ -1,26 +1,26 @@
-import { isWithin, parseDn } from "../../model/dn.ts";
-import { messageOf } from "../../model/errors.ts";
+import { isWithin } from "../../model/dn.ts";
 import type { Faults } from "../faults.ts";
-import type { StatedSpace } from "../stated-space.ts";
+import { dnFault } from "../names.ts";
+import type { StatedSpace } from "../stated/space.ts";
 
-/** Checks the DNs that the file spells out. A computed `parent` is only known during a run. */
-export function checkPlacement({ object, naming, path }: StatedSpace, faults: Faults): void {
-  if (!("base" in object)) return;
-  const baseFault = dnFault(object.base);
-  if (baseFault) faults.ofValue([...path, "base"], baseFault);
-  if (baseFault || !naming?.parent) return;
-  for (const parent of naming.parent.constants) {
-    const fault = dnFault(parent) ?? scopeFault(parent, object.base);
-    if (fault) faults.at(naming.parent.target.path, fault);
+/** Checks where a directory's objects are. A computed `parent` is only known during a run. */
+export function checkPlacement(
+  { object, objectType, naming, path }: StatedSpace,
+  faults: Faults,
+): void {
+  const { base, objectClass, mirror } = object;
+  if (base === undefined) return;
+  if (!objectClass && !mirror) faults.at(path, `"${objectType}" lacks "objectClass"; add it`);
+  const baseFault = dnFault(base);
+  if (baseFault) {
+    faults.ofValue([...path, "base"], baseFault);
+    return;
   }
-}
-
-function dnFault(text: string): string | undefined {
-  try {
-    parseDn(text);
-    return undefined;
-  } catch (error) {
-    return `${messageOf(error)}; write it like ou=people,dc=example,dc=com`;
+  for (const { constants, path } of naming.flatMap(({ parent }) => parent?.sources ?? [])) {
+    for (const parent of constants) {
+      const fault = dnFault(parent) ?? scopeFault(parent, base);
+      if (fault) faults.at(path, fault);
+    }
   }
 }
 

@@ -1,35 +1,36 @@
+import type { Metaverse } from "../compile/metaverse.ts";
 import type { Faults } from "../faults.ts";
-import type { TopologyFile } from "../file-schema.ts";
-import type { Mention } from "../formula.ts";
-import { declaredAttributes, type Metaverse } from "../metaverse.ts";
 import { likelyMeant, suggestion } from "../nearest.ts";
-import { metaverseMentions, nameOf, type StatedSpace } from "../stated-space.ts";
+import { metaverseMentions } from "../stated/mentions.ts";
+import type { StatedSpace } from "../stated/space.ts";
+import type { StatedTopology } from "../stated/topology.ts";
+import type { StatedType } from "../stated/type.ts";
+import { checkImported } from "./lookups.ts";
 
 export function checkTypes(
-  file: TopologyFile,
-  spaces: readonly StatedSpace[],
+  { types, spaces }: StatedTopology,
   metaverse: Metaverse,
   faults: Faults,
 ): void {
-  const projected = [
-    ...new Set(spaces.filter(({ object }) => object.project).map(({ type }) => type)),
-  ];
+  const projected = types.filter(isProjected).map(({ name }) => name);
   checkDistinctCase(spaces, faults);
-  for (const type of metaverse.keys()) {
-    const ofType = spaces.filter((space) => space.type === type);
-    const declared = declaredAttributes(file, type);
-    checkReferredTypes(declared, [...metaverse.keys()], faults);
-    if (!projected.includes(type)) {
+  for (const type of types) {
+    checkReferredTypes(type, [...metaverse.keys()], faults);
+    if (!isProjected(type)) {
       // More about a type that cannot have identities would only add noise.
-      reportUnprojected(type, ofType, projected, faults);
+      reportUnprojected(type, projected, faults);
       continue;
     }
-    checkPrecedence(declared, ofType, faults);
-    checkImported([...declared, ...ofType.flatMap(metaverseMentions)], type, metaverse, faults);
+    checkSlots(type, faults);
+    for (const mention of [...type.declared, ...metaverseMentions(type)]) {
+      checkImported(mention, [type.name], metaverse, faults);
+    }
   }
 }
 
-type Declared = ReturnType<typeof declaredAttributes>;
+export function isProjected({ spaces }: StatedType): boolean {
+  return spaces.some(({ object }) => object.project);
+}
 
 function checkDistinctCase(spaces: readonly StatedSpace[], faults: Faults): void {
   for (const { type, path } of spaces) {
@@ -40,56 +41,43 @@ function checkDistinctCase(spaces: readonly StatedSpace[], faults: Faults): void
 }
 
 function reportUnprojected(
-  type: string,
-  [first]: readonly StatedSpace[],
+  { name, spaces: [first] }: StatedType,
   projected: readonly string[],
   faults: Faults,
 ): void {
-  const meant = likelyMeant(type, projected);
+  const meant = likelyMeant(name, projected);
   if (first) {
     const advice = meant ? `did you mean "${meant}"?` : 'add "project: true" to its source';
-    faults.ofValue(
-      first.path,
-      `no connector projects "${type}", so there would be none; ${advice}`,
-    );
+    const path = first.object.type ? [...first.path, "type"] : first.path;
+    faults.ofValue(path, `no connector projects "${name}", so there would be none; ${advice}`);
   } else if (meant) {
     // A type may be declared ahead of its connectors, so only a near miss counts as a slip.
-    faults.at(["metaverse", type], `no connector has the type "${type}"; did you mean "${meant}"?`);
+    faults.at(["metaverse", name], `no connector has the type "${name}"; did you mean "${meant}"?`);
   }
 }
 
-function checkReferredTypes(declared: Declared, types: readonly string[], faults: Faults): void {
-  for (const { refersTo, path } of declared) {
-    for (const [index, type] of refersTo.entries()) {
-      if (types.includes(type)) continue;
-      faults.at([...path, "ref", index], `there is no type "${type}"; ${suggestion(type, types)}`);
-    }
-  }
-}
-
-function checkPrecedence(declared: Declared, spaces: readonly StatedSpace[], faults: Faults): void {
-  const connectors = spaces.map(({ connector }) => connector);
-  for (const { precedence, path } of declared) {
-    for (const [index, name] of precedence.entries()) {
-      if (connectors.includes(name)) continue;
-      const fault = `no connector "${name}" has this type; ${suggestion(name, connectors)}`;
-      faults.ofValue([...path, "precedence", index], fault);
-    }
-  }
-}
-
-function checkImported(
-  mentions: readonly Mention[],
-  type: string,
-  metaverse: Metaverse,
+function checkReferredTypes(
+  { declared }: StatedType,
+  types: readonly string[],
   faults: Faults,
 ): void {
-  const attributes = metaverse.get(type);
-  const known = [...(attributes?.values() ?? [])].map(({ spelling }) => spelling);
-  for (const mention of mentions) {
-    if (attributes?.has(nameOf(mention))) continue;
-    const { spelling, path } = mention;
-    const advice = known.length > 0 ? suggestion(spelling, known) : "import it";
-    faults.at(path, `no connector imports "${spelling}" into ${type}; ${advice}`);
+  for (const { spelling, path } of declared.flatMap(({ refersTo }) => refersTo)) {
+    if (types.includes(spelling)) continue;
+    faults.at(path, `there is no type "${spelling}"; ${suggestion(spelling, types)}`);
+  }
+}
+
+function checkSlots({ declared, owner = [], spaces }: StatedType, faults: Faults): void {
+  const slots = spaces.map(({ slot }) => slot);
+  const named = [
+    ...declared.flatMap(({ precedence }) => precedence),
+    ...owner.map(({ slot }) => slot),
+  ];
+  for (const { spelling, path } of named) {
+    if (slots.includes(spelling)) continue;
+    faults.ofValue(
+      path,
+      `no connector "${spelling}" has this type; ${suggestion(spelling, slots)}`,
+    );
   }
 }

@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { connectorRules, fileRules, name, objectRules } from "../rules-schema.ts";
+import { connectorRules, fileRules } from "../schema/connector.ts";
+import { objectRules } from "../schema/object.ts";
+import { name } from "../schema/values.ts";
 
 const csvObject = z.strictObject({
   ...objectRules,

@@ -1,18 +1,11 @@
 import * as z from "zod";
-import { messageOf } from "../../model/errors.ts";
-import { parseFilter } from "../../model/filter.ts";
-import { isMalformedSecretReference } from "../addresses.ts";
-import { connectorRules, directoryObject, name, path, pollEvery } from "../rules-schema.ts";
+import { connectorRules, path, pollEvery, secret } from "../schema/connector.ts";
+import { directoryObject } from "../schema/directory-object.ts";
+import { ldapFilter, name } from "../schema/values.ts";
 
-const filter = name
-  .superRefine((text, context) => {
-    try {
-      parseFilter(text);
-    } catch (error) {
-      context.addIssue({ code: "custom", message: messageOf(error) });
-    }
-  })
-  .describe("An LDAP filter that objects must match, such as (employeeType=staff)");
+const filter = ldapFilter.describe(
+  "An LDAP filter that objects must match, such as (employeeType=staff)",
+);
 
 export const ldapSettings = z
   .strictObject({
@@ -21,14 +14,9 @@ export const ldapSettings = z
       .union([name, z.array(name).min(1)])
       .describe("ldap://host:port or ldaps://host:port, or a list of them to try in order"),
     bindDn: name.describe("The account that Rejoin signs in as"),
-    password: name
-      .refine(
-        (typed) => !isMalformedSecretReference(typed),
-        "a secret is named as secretsmanager://NAME, secretsmanager://NAME#jsonKey or ssm://NAME",
-      )
-      .describe(
-        "That account's password: from the environment, secretsmanager://NAME or ssm://NAME",
-      ),
+    password: secret.describe(
+      "That account's password: from the environment, secretsmanager://NAME or ssm://NAME",
+    ),
     startTls: z
       .boolean()
       .optional()

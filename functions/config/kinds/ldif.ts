@@ -1,5 +1,7 @@
 import * as z from "zod";
-import { connectorRules, directoryObject, fileRules, name } from "../rules-schema.ts";
+import { connectorRules, fileRules } from "../schema/connector.ts";
+import { directoryObject } from "../schema/directory-object.ts";
+import { name } from "../schema/values.ts";
 
 export const ldifSettings = z.strictObject({
   kind: z.literal("ldif"),

@@ -16,7 +16,8 @@ export function underKey(expected: Expectation, key: string): Expectation {
   return expected.flatMap((schema) => {
     if (schema instanceof core.$ZodRecord) return expectationOf(schema._zod.def.valueType);
     const field = fieldsOf(schema).find(([name]) => name === key);
-    return field ? expectationOf(field[1]) : [];
+    const inner = field?.[1] ?? otherKeysOf(schema);
+    return inner ? expectationOf(inner) : [];
   });
 }
 
@@ -31,8 +32,9 @@ export function ofKind(expected: Expectation, kind: string): Expectation {
   return expected.filter((schema) => wordsOf(underKey([schema], "kind")).includes(kind));
 }
 
-/** Empty where the keys are the user's own names. */
+/** Empty where the keys may be the user's own names. */
 export function keysOf(expected: Expectation): string[] {
+  if (expected.some(otherKeysOf)) return [];
   return [...new Set(expected.flatMap(fieldsOf).map(([name]) => name))];
 }
 
@@ -45,6 +47,12 @@ export function wordsOf(expected: Expectation): string[] {
 
 export function allows(expected: Expectation, type: core.$ZodTypeDef["type"]): boolean {
   return expected.some((schema) => schema._zod.def.type === type);
+}
+
+/** What an object takes under any key but its fixed ones. */
+function otherKeysOf(schema: core.$ZodType): core.$ZodType | undefined {
+  const others = schema instanceof core.$ZodObject ? schema._zod.def.catchall : undefined;
+  return others instanceof core.$ZodNever ? undefined : others;
 }
 
 function fieldsOf(schema: core.$ZodType): [string, core.$ZodType][] {

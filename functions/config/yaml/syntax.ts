@@ -1,5 +1,5 @@
 import { type Document, type ErrorCode, LineCounter, type Node, parseDocument, visit } from "yaml";
-import type { Faults, Position } from "./faults.ts";
+import type { Faults, Position } from "../faults.ts";
 
 export interface YamlSource {
   readonly document: Document;

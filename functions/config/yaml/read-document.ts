@@ -1,5 +1,8 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, type YAMLMap, type YAMLSeq } from "yaml";
-import { type Environment, fillIn } from "./environment.ts";
+import { type Environment, fillIn } from "../environment.ts";
+import type { Faults, Path } from "../faults.ts";
+import { nameFault } from "../names.ts";
+import { likelyMeant, suggestion } from "../nearest.ts";
 import {
   allows,
   type Expectation,
@@ -9,10 +12,7 @@ import {
   underKey,
   wordsOf,
 } from "./expectation.ts";
-import type { Faults, Path } from "./faults.ts";
-import { nameFault } from "./names.ts";
-import { likelyMeant, suggestion } from "./nearest.ts";
-import type { YamlSource } from "./yaml-syntax.ts";
+import type { YamlSource } from "./syntax.ts";
 
 export interface Reading extends YamlSource {
   readonly env: Environment;
@@ -20,6 +20,7 @@ export interface Reading extends YamlSource {
 }
 
 const BOOLEAN = /^(true|false)$/i;
+const SECRET_KEYS = ["password", "secretKey"];
 const NUMBER = /^-?\d+(\.\d+)?$/;
 
 /**
@@ -102,7 +103,7 @@ interface KeyReading {
 function fixedKey(typed: string, known: readonly string[], map: YAMLMap): KeyReading {
   if (known.includes(typed)) return { key: typed };
   // Between braces, what follows a comma in a bare password reads as a key with no value.
-  if (map.flow && known.includes("password") && map.get(typed) == null) {
+  if (map.flow && known.some((key) => SECRET_KEYS.includes(key)) && map.get(typed) == null) {
     return { fault: "a key has no value; put a space after each colon, and quote any comma" };
   }
   const meant = likelyMeant(typed, known);

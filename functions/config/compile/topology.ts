@@ -1,0 +1,56 @@
+import { digestOf, without } from "../digest.ts";
+import type { Faults } from "../faults.ts";
+import type { StatedTopology } from "../stated/topology.ts";
+import type { Space, Topology } from "../topology.ts";
+import { compileConnectors, IN_NO_DIGEST } from "./connector.ts";
+import { keysOf } from "./lookups.ts";
+import type { Metaverse } from "./metaverse.ts";
+import { compileSpace } from "./space.ts";
+import { withDigests } from "./space-digests.ts";
+import { compileType, ownerMeaning } from "./type.ts";
+
+export function compileTopology(
+  stated: StatedTopology,
+  metaverse: Metaverse,
+  folder: string,
+  faults: Faults,
+): Topology {
+  const { file } = stated;
+  const spaces = compileSpaces(stated, metaverse, faults);
+  const types = stated.types.map((type) => compileType(type, stated.types, spaces, metaverse));
+  const connectors = compileConnectors(stated, spaces, folder);
+  const digest = digestOf({
+    name: file.name,
+    types: Object.fromEntries(types.map((type) => [type.name, type.digest])),
+    connectors: connectors.map(({ name, readDigest }) => [name, readDigest]),
+    settings: Object.values(file.connectors).map((all) =>
+      without(all, [...IN_NO_DIGEST, "objects"]),
+    ),
+    spaces: Object.fromEntries(
+      spaces.map((space) => [space.id, [space.inboundDigest, space.outboundDigest]]),
+    ),
+  });
+  const typesByName = new Map(types.map((type) => [type.name, type]));
+  return { name: file.name, digest, types: typesByName, connectors, spaces };
+}
+
+function compileSpaces(
+  { spaces, types, library }: StatedTopology,
+  metaverse: Metaverse,
+  faults: Faults,
+): Space[] {
+  const owners = new Map(types.map((type) => [type.name, ownerMeaning(type)]));
+  const compiled = spaces.map((stated) => ({
+    stated,
+    rules: compileSpace(stated, metaverse, faults),
+  }));
+  const everySpace = compiled.map(({ rules }) => rules);
+  return compiled.map(({ stated, rules }) =>
+    withDigests(rules, stated, {
+      type: metaverse.get(stated.type),
+      keys: keysOf(stated.type, everySpace, metaverse),
+      owner: owners.get(stated.type),
+      moduleDigest: library.moduleDigest,
+    }),
+  );
+}

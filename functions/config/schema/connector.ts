@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { isMalformedS3Path, isMalformedSecretReference } from "../addresses.ts";
+import { isInterval } from "../interval.ts";
+import { name } from "./values.ts";
+
+/** The keys that every kind of connector has. */
+export const connectorRules = {
+  reverseJoin: z
+    .enum(["auxiliary", "transient"])
+    .default("auxiliary")
+    .describe("How an identity waits while its existing account is looked for"),
+};
+
+export const path = name.refine(
+  (typed) => !isMalformedS3Path(typed),
+  "an object in S3 is written s3://bucket/key, with the bucket in lower case",
+);
+
+export const secret = name.refine(
+  (typed) => !isMalformedSecretReference(typed),
+  "a secret is named as secretsmanager://NAME, secretsmanager://NAME#jsonKey or ssm://NAME",
+);
+
+export const pollEvery = z
+  .string()
+  .refine(isInterval, "use a time of up to a day, such as 10s, 15m or 2h")
+  .optional()
+  .describe("How often `serve` or a stack looks for changes, such as 10s, 15m or 2h");
+
+/** The keys that every connector to a text file has. */
+export const fileRules = {
+  path: path.describe("The file, from the folder of the topology file, or s3://bucket/key"),
+  encoding: name
+    .refine(isEncoding, "the encoding is unknown; use one such as utf-8, windows-1252 or utf-16le")
+    .default("utf-8")
+    .describe("Such as windows-1252 or utf-16le; a target must be UTF-8"),
+  pollEvery,
+};
+
+function isEncoding(label: string): boolean {
+  try {
+    new TextDecoder(label);
+    return true;
+  } catch {
+    return false;
+  }
+}
