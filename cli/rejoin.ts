@@ -37,6 +37,7 @@ withRunOptions(program.command("run"))
 
 withRunOptions(program.command("plan"))
   .description("show what a run would do, and change nothing")
+  .option("--at <date>", "as on a future day, such as 2030-01-31, or at an instant with an offset")
   .action(async (_, command) =>
     (await import("./commands/plan.ts")).planCommand(command.optsWithGlobals()),
   );

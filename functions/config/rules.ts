@@ -17,6 +17,8 @@ export interface Condition {
 
 export interface Flow extends Formula {
   readonly to: string;
+  /** The attributes that its values come from: its inputs, less facts and what only a `when` reads. */
+  readonly sources: readonly string[];
   /** Absent if it always does. One that does not apply imports nothing, and exports no change. */
   applies?(attributes: Attributes): boolean;
   /** Also true where `unique` is, and for an exported anchor. */
@@ -51,6 +53,8 @@ export interface JoinRule {
 export interface Direction {
   /** One for each attribute that can be given a value. That of a mapping alone never applies. */
   readonly flows: readonly Flow[];
+  /** In a mirror, every other attribute flows too: in if the space projects, and out if it provisions. */
+  readonly copiesAll: boolean;
   readonly scope?: Condition;
   readonly period?: Period;
   readonly rules: readonly EventRule[];

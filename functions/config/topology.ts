@@ -131,10 +131,9 @@ export interface Naming {
   }[];
 }
 
-/** Every attribute that the rules do not name flows in if the space projects, and out if it provisions. */
 export interface Mirror {
   readonly base: string;
-  /** Whether an attribute is one of those: it is not named, omitted, or a password. */
+  /** True unless it is omitted, secret or a password; also for one that a rule or filter names. */
   copies(attribute: string): boolean;
 }
 

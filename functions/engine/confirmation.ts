@@ -1,9 +1,17 @@
 import type { Space } from "../config/topology.ts";
-import type { Change, Entry } from "../model/change.ts";
+import { type Change, type Edit, type Entry, edited } from "../model/change.ts";
 import { dnKey } from "../model/dn.ts";
-import type { Intent, StagedObject } from "../model/records.ts";
-import { type Attributes, NO_VALUES, sameValues, withValues } from "../model/values.ts";
+import { type Intent, type StagedObject, withKey } from "../model/records.ts";
+import {
+  type Attributes,
+  except,
+  NO_VALUES,
+  sameValues,
+  type Value,
+  withValues,
+} from "../model/values.ts";
 import { oursIn, without } from "./echo.ts";
+import { exceptByKey } from "./members.ts";
 import { setByRename } from "./naming.ts";
 
 export interface Confirmation {
@@ -15,8 +23,14 @@ type Write = Exclude<Change, { type: "delete" }>;
 
 /** The attributes that a write replaces. */
 export function setBy(space: Space, change: Write, before: Entry | undefined): Attributes {
-  if (change.type !== "rename") return change.set;
-  return setByRename(space, before?.attributes ?? {}, change.dn, change.newDn);
+  const held = before?.attributes ?? {};
+  if (change.type === "rename") return setByRename(space, held, change.dn, change.newDn);
+  if (change.type === "add" || !change.edits) return change.set;
+  const lists = Object.entries(change.edits).map(([name, edit]) => [
+    name,
+    edited(held[name], edit),
+  ]);
+  return { ...change.set, ...Object.fromEntries(lists) };
 }
 
 /** Our copy of an object after a write. It stands until a later read says otherwise. */
@@ -29,7 +43,8 @@ export function afterWrite(
 ): StagedObject {
   const set = setBy(space, change, before);
   const dn = change.type === "rename" ? change.newDn : change.dn;
-  if (!before && !respelled) return { anchor, dn, attributes: set, identity, ours: "all" };
+  const placed = placedAfter(space, before, change, set);
+  if (!before && !respelled) return { anchor, dn, attributes: set, identity, ours: "all", placed };
 
   const names = Object.keys(set);
   const sent = Object.entries(set).filter(([name]) => respelled?.[name]);
@@ -39,10 +54,28 @@ export function afterWrite(
     dn: change.type === "rename" ? dn : (before?.dn ?? dn),
     attributes: withValues(before?.attributes ?? {}, { ...set, ...respelled }),
     identity,
+    placed,
     ours: [...new Set([...(before ? oursIn(before) : []), ...names])],
     ownWord: without({ ...without(before?.ownWord, names), ...ownWord }, []),
     sent: without({ ...without(before?.sent, names), ...Object.fromEntries(sent) }, []),
   };
+}
+
+/** All that a new account has is ours, and what we have taken out of an old one no longer is. */
+function placedAfter(
+  space: Space,
+  before: StagedObject | undefined,
+  change: Write,
+  set: Attributes,
+) {
+  let placed = before?.placed;
+  for (const { to, leaves } of space.outbound.flows) {
+    if (!leaves) continue;
+    const removed = change.type === "modify" ? change.edits?.[to]?.remove : undefined;
+    if (change.type === "add") placed = withKey(placed, to, set[to] ?? NO_VALUES);
+    else if (removed) placed = withKey(placed, to, except(placed?.[to], removed));
+  }
+  return placed;
 }
 
 /** Whether an object shows the whole of a write whose answer we never got, and in what spelling. */
@@ -54,6 +87,8 @@ export function confirmationIn(object: StagedObject, change: Write): Confirmatio
       ? { anchor }
       : undefined;
   }
+  const edits = change.type === "modify" ? Object.entries(change.edits ?? {}) : [];
+  if (!edits.every(([name, edit]) => shows(attributes[name], edit))) return undefined;
   const differing = Object.keys(change.set).filter(
     (name) => !sameValues(change.set[name], attributes[name]),
   );
@@ -65,6 +100,12 @@ export function confirmationIn(object: StagedObject, change: Write): Confirmatio
   }
   const respelled = differing.map((name) => [name, attributes[name] ?? NO_VALUES] as const);
   return { anchor, respelled: Object.fromEntries(respelled) };
+}
+
+function shows(held: readonly Value[] | undefined, { add, remove }: Edit): boolean {
+  return (
+    exceptByKey(add, held, dnKey).length === 0 && except(remove, held).length === remove.length
+  );
 }
 
 /** Values with the case, spacing and escaping that a server may change taken out. */

@@ -1,101 +1,142 @@
 import type { IdentityType, Space } from "../config/topology.ts";
+import { fact } from "../model/facts.ts";
 import type { Identity } from "../model/records.ts";
-import { type Attributes, changedAttributes } from "../model/values.ts";
+import { type Attributes, changedAttributes, except, fold } from "../model/values.ts";
+import type { StepName, Task } from "../model/work.ts";
+import { needsDeriving } from "./derived-facts.ts";
 import { excuse } from "./hazards.ts";
-import { joinKeysOf, nameOf, pointsToIdentityTerm, pointsToNameTerm } from "./terms.ts";
+import { isInForce } from "./scope.ts";
+import { joinKeysOf, referentsOf } from "./terms.ts";
+
+/** From this many on, what references resolve to is remembered and not looked up each time. */
+export const MANY_REFERENCES = 500;
 
 export interface Version {
   readonly identity: Identity;
   readonly values: Attributes;
 }
 
-/** Work for the identity itself. */
+/** One change of an identity. */
+export interface Transition {
+  readonly type: IdentityType;
+  readonly was?: Version;
+  readonly is: Version;
+  readonly changed: readonly string[];
+  readonly cameOrWent: boolean;
+  readonly warrant?: Warrant;
+}
+
+/**
+ * A person has `approved` a change and all that follows from it, or an account was `deprovisioned`
+ * with the brake's consent, so that references to it may go too.
+ */
+export type Warrant = "approved" | "deprovisioned";
+
 export interface FollowUp {
-  readonly step: "reverseJoin" | "update";
+  readonly step: StepName;
   readonly space: Space;
-  readonly excuses?: readonly string[];
+  readonly task: Task;
 }
 
-/** Work for everyone in a connector who holds a term. */
-export interface Wake {
-  readonly step: "flow" | "update";
-  readonly connector: string;
-  readonly term: string;
-  readonly excuses?: readonly string[];
-}
-
-/** What must be looked at again because an identity changed, `approved` or not. */
-export function consequencesOf(
+export function transitionOf(
   type: IdentityType,
   was: Version | undefined,
   is: Version,
-  approved: boolean,
-): { work: FollowUp[]; wakes: Wake[] } {
+  warrant?: Warrant,
+): Transition {
   const changed = was ? changedAttributes(was.values, is.values) : [];
   const cameOrWent = !was || Boolean(was.identity.departed) !== Boolean(is.identity.departed);
-  const mayMatchAnew = changed.some((name) => type.attributes.get(name)?.refersTo.length === 0);
-  const excuses = approved ? excusesFor(is.identity, changed) : undefined;
-
-  const work: FollowUp[] = [];
-  const wakes: Wake[] = [];
-  for (const space of type.spaces) {
-    const before = was?.identity.links[space.connector];
-    const after = is.identity.links[space.connector];
-    if (after) {
-      const adopted = after.anchor !== before?.anchor && after.by !== "provisioning";
-      if (isTarget(space) && (cameOrWent || adopted || changed.length > 0)) {
-        work.push({ step: "update", space, excuses });
-      }
-      // A new key may reveal a second account.
-      if (before && changed.some((name) => joinKeysOf(space).includes(name))) {
-        work.push({ step: "reverseJoin", space });
-      }
-    } else if (is.identity.departed) {
-      // Neither step will write anything; they close what was waiting for this identity.
-      if (cameOrWent && seeksLinks(space)) work.push({ step: "reverseJoin", space });
-      if ((cameOrWent || before) && isTarget(space)) work.push({ step: "update", space });
-    } else {
-      if (seeksLinks(space) && (cameOrWent || before || mayMatchAnew)) {
-        work.push({ step: "reverseJoin", space });
-      }
-      if (before && isTarget(space)) work.push({ step: "update", space });
-    }
-    if (space.referenced) wakes.push(...wakesIn(space, was?.identity, is.identity, approved));
-  }
-  return { work, wakes };
+  return { type, was, is, changed, cameOrWent, warrant };
 }
 
-export function isTarget(space: Space): boolean {
-  return space.exports.length > 0 || space.deprovision !== "keep";
+/** What must be looked at again for the identity itself. */
+export function consequencesOf(transition: Transition): FollowUp[] {
+  const { type, is } = transition;
+  const work: FollowUp[] = [];
+  const plain = { id: is.identity.id };
+  const update = updateTask(transition);
+  for (const space of type.spaces) {
+    if (seeksLinks(space) && mayFindAccount(transition, space)) {
+      work.push({ step: "reverseJoin", space, task: plain });
+    }
+    if (isTarget(space) && mayDiffer(transition, space))
+      work.push({ step: "update", space, task: update });
+    const link = is.identity.links[space.slot];
+    if (link && space.inbound.inputs.includes(fact.owner) && hasNewOwner(transition)) {
+      work.push({ step: "flow", space, task: { id: link.anchor } });
+    }
+  }
+  const [home] = type.spaces;
+  if (home && needsDeriving(type) && mayDeriveAnew(transition)) {
+    work.push({ step: "derive", space: home, task: plain });
+  }
+  for (const space of type.groupedBy) work.push(...regroupings(transition, space));
+  return work;
+}
+
+export function isTarget({ outbound, deprovision, graceSeconds }: Space): boolean {
+  const writes = outbound.flows.length > 0 || outbound.copiesAll;
+  return writes || deprovision !== "keep" || graceSeconds !== undefined;
+}
+
+export function isSource({ project, inbound }: Space): boolean {
+  return project || inbound.flows.length > 0;
 }
 
 export function seeksLinks(space: Space): boolean {
   return space.join.length > 0 || space.provision !== undefined;
 }
 
-/** The name by which references in this space reach the identity, if they do. */
-export function referenceTo(identity: Identity | undefined, connector: string): string | undefined {
-  const link = identity?.departed ? undefined : identity?.links[connector];
-  return link && nameOf(link);
-}
-
-function wakesIn(space: Space, was: Identity | undefined, is: Identity, approved: boolean): Wake[] {
-  const { connector } = space;
-  const before = referenceTo(was, connector);
-  const after = referenceTo(is, connector);
-  if (before === after) return [];
-
-  const wakes: Wake[] = [];
-  for (const name of [before, after]) {
-    if (name !== undefined)
-      wakes.push({ step: "flow", connector, term: pointsToNameTerm(space, name) });
+function mayFindAccount({ type, was, is, changed, cameOrWent }: Transition, space: Space): boolean {
+  const before = was?.identity.links[space.slot];
+  if (is.identity.links[space.slot]) {
+    // A new key may reveal a second account.
+    return before !== undefined && changed.some((name) => joinKeysOf(space).includes(name));
   }
-  const isNoLoss = before !== undefined && (approved || after !== undefined);
-  const excuses = isNoLoss ? [excuse.formerName(space, before)] : undefined;
-  if (was) wakes.push({ step: "update", connector, term: pointsToIdentityTerm(is.id), excuses });
-  return wakes;
+  // For a leaver the step finds nothing; it closes what was waiting.
+  if (cameOrWent || is.identity.departed) return cameOrWent;
+  const mayMatter = (name: string) =>
+    !type.attributes.get(name)?.refersTo.length ||
+    space.mirror !== undefined ||
+    space.outbound.rules.length > 0 ||
+    space.outbound.scope?.inputs.includes(name);
+  return before !== undefined || changed.some(mayMatter);
 }
 
-function excusesFor(identity: Identity, changed: readonly string[]): string[] {
-  return identity.departed ? [excuse.departure] : changed.map(excuse.withdrawn);
+function mayDiffer({ was, is, changed, cameOrWent }: Transition, space: Space): boolean {
+  const before = was?.identity.links[space.slot];
+  const after = is.identity.links[space.slot];
+  // With no account the step writes nothing; it closes what was waiting.
+  if (!after) return before !== undefined || (cameOrWent && is.identity.departed !== undefined);
+  const adopted = after.anchor !== before?.anchor && after.by !== "provisioning";
+  return cameOrWent || adopted || changed.length > 0;
+}
+
+function updateTask({ type, was, is, changed, warrant }: Transition): Task {
+  const { id, departed } = is.identity;
+  // Nothing tells this identity any more when these change, so what is known of them is dropped.
+  const dropped = was && changed.length > 0 ? referentsOf(type, was.values) : [];
+  const stale =
+    dropped.length >= MANY_REFERENCES ? except(dropped, referentsOf(type, is.values)) : undefined;
+  if (warrant !== "approved") return stale ? { id, stale } : { id };
+  return { id, stale, excuses: departed ? [excuse.departure] : changed.map(excuse.withdrawn) };
+}
+
+function hasNewOwner({ was, is }: Transition): boolean {
+  return was !== undefined && was.identity.owner !== is.identity.owner;
+}
+
+function mayDeriveAnew({ type, was, is, changed, cameOrWent }: Transition): boolean {
+  const isDerived = (name: string) => was?.identity.derived?.[name] ?? is.identity.derived?.[name];
+  if (cameOrWent || !changed.every(isDerived)) return true;
+  const isCandidate = (version: Version | undefined, slot: string) =>
+    isInForce(version?.identity.links[slot]);
+  return (type.owner ?? []).some(({ slot }) => isCandidate(was, slot) !== isCandidate(is, slot));
+}
+
+function regroupings({ was, is }: Transition, space: Space): FollowUp[] {
+  const name = fact.groups(space.id);
+  const [before, after] = [was?.values[name], is.values[name]];
+  const keys = new Set([...except(before, after), ...except(after, before)].map(fold));
+  return [...keys].map((id) => ({ step: "regroup", space, task: { id, stale: [is.identity.id] } }));
 }

@@ -38,6 +38,7 @@ export function dueReason({ now, last, topology, hasDecisions, connector }: Fact
 export function nextDue(
   record: RunRecord,
   report: Report,
+  /** Of a failed object, or a date of someone's. */
   nextRetry: number | undefined,
   now: number,
 ) {

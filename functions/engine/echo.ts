@@ -1,6 +1,7 @@
-import type { Flow, IdentityType, Space } from "../config/topology.ts";
-import type { Identity, StagedObject } from "../model/records.ts";
-import { type Attributes, type Value, withValues } from "../model/values.ts";
+import type { Flow } from "../config/rules.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import { type Identity, type StagedObject, unlessEmpty } from "../model/records.ts";
+import { type Attributes, except, type Value, withValues } from "../model/values.ts";
 import { originOf } from "./precedence.ts";
 
 // The echo guard: what we wrote to a system is not that system's word until someone changes it.
@@ -9,15 +10,24 @@ export function oursIn({ ours, attributes }: StagedObject): readonly string[] {
   return ours === "all" ? Object.keys(attributes) : (ours ?? []);
 }
 
-/** The attributes that an import may read, or nothing if it would only hear our own echo. */
-export function heardBy(flow: Flow, space: Space, object: StagedObject): Attributes | undefined {
-  if (!object.ours) return object.attributes;
+/** Whether all that an import would read is what we last wrote. */
+export function isEcho({ sources }: Flow, space: Space, object: StagedObject): boolean {
+  if (!object.ours) return false;
   const ours = oursIn(object);
-  const isEcho = (name: string) =>
+  const isOurs = (name: string) =>
     ours.includes(name) && !object.ownWord?.[name] && !isUnique(space, name);
-  const hasOwnValue = (name: string) => !isEcho(name) && object.attributes[name] !== undefined;
-  if (flow.inputs.some(isEcho) && !flow.inputs.some(hasOwnValue)) return undefined;
-  return object.ownWord ? withValues(object.attributes, object.ownWord) : object.attributes;
+  const hasOwnValue = (name: string) => !isOurs(name) && object.attributes[name] !== undefined;
+  return sources.some(isOurs) && !sources.some(hasOwnValue);
+}
+
+/** The attributes that an import may read, or nothing if it would only hear our own echo. */
+export function heardBy(flow: Flow, space: Space, object: StagedObject, attributes: Attributes) {
+  const { placed } = object;
+  const shared = placed ? flow.sources.filter((name) => placed[name]) : [];
+  if (shared.length === 0) return isEcho(flow, space, object) ? undefined : attributes;
+  const theirs = shared.map((name) => [name, except(attributes[name], placed?.[name])] as const);
+  const hearsOnlyUs = theirs.every(([name, values]) => attributes[name] && values.length === 0);
+  return hearsOnlyUs ? undefined : withValues(attributes, Object.fromEntries(theirs));
 }
 
 /**
@@ -31,14 +41,14 @@ export function wordToKeep(
   object: StagedObject,
   overwritten: readonly string[],
 ): Attributes | undefined {
-  const kept: [string, readonly Value[]][] = [];
-  for (const { to, inputs } of space.exports) {
-    if (!overwritten.includes(to)) continue;
-    if (!inputs.some((name) => originOf(type, identity, name) === space.connector)) continue;
+  const kept: Record<string, readonly Value[]> = {};
+  for (const { to, sources, leaves } of space.outbound.flows) {
+    if (leaves || !overwritten.includes(to)) continue;
+    if (!sources.some((name) => originOf(type, identity, name) === space.slot)) continue;
     const word = oursIn(object).includes(to) ? object.ownWord?.[to] : object.attributes[to];
-    if (word) kept.push([to, word]);
+    if (word) kept[to] = word;
   }
-  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  return unlessEmpty(kept);
 }
 
 export function afterForeignChange(object: StagedObject, changed: readonly string[]): StagedObject {
@@ -53,9 +63,9 @@ export function afterForeignChange(object: StagedObject, changed: readonly strin
 
 export function without(attributes: Attributes | undefined, names: readonly string[]) {
   const rest = Object.entries(attributes ?? {}).filter(([name]) => !names.includes(name));
-  return rest.length > 0 ? Object.fromEntries(rest) : undefined;
+  return unlessEmpty(Object.fromEntries(rest));
 }
 
 function isUnique(space: Space, name: string): boolean {
-  return space.exports.some((flow) => flow.unique && flow.to === name);
+  return space.outbound.flows.some((flow) => flow.unique && flow.to === name);
 }

@@ -1,9 +1,17 @@
-import type { Flow, Space } from "../config/topology.ts";
-import type { Identity, StagedObject } from "../model/records.ts";
+import type { Flow } from "../config/rules.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import { fact } from "../model/facts.ts";
+import { type Identity, type Link, type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
-import { type Resolve, valuesFrom } from "./import-flow.ts";
-import { newDnFor } from "./naming.ts";
-import { nameKey } from "./terms.ts";
+import { deprovisioning } from "./deprovisioning.ts";
+import { type Reaction, react } from "./events.ts";
+import { inContext } from "./facts.ts";
+import { type Resolve, resolved } from "./import-flow.ts";
+import { keyFor, placedFor, reconciled } from "./members.ts";
+import { exportsOf } from "./mirror.ts";
+import { newDnFor, placeFor } from "./naming.ts";
+import { attributeNamed, negotiates, originOf } from "./precedence.ts";
+import { isEntitled } from "./scope.ts";
 
 /** How a linked account differs from what it should be. */
 export type Difference =
@@ -12,56 +20,142 @@ export type Difference =
   | {
       readonly kind: "update";
       readonly set: Attributes;
+      /** The flows that `set` came from. */
+      readonly flows: readonly Flow[];
       readonly newDn?: string;
       /** The account is one that we disabled, and its person is back. */
       readonly enables: boolean;
     };
 
-export function differenceOf(
-  space: Space,
-  identity: Identity,
-  values: Attributes,
-  object: StagedObject,
-  resolve: Resolve,
-): Difference | undefined {
-  if (identity.departed) return deprovisioning(space, object);
+/** What exporting needs to know beyond the identity and its account. */
+export interface OutboundView {
+  readonly resolve: Resolve;
+  /** The name of an identity's account. */
+  nameOf(id: string): string | undefined;
+  /** Whether a member that we do not want is the account of some identity. */
+  isManaged(name: Value, flow: Flow): boolean;
+  readonly now: number;
+}
 
-  const enables = identity.links[space.connector]?.disabled === true;
+/** An identity, as one target sees it. */
+export interface Subject {
+  readonly type: IdentityType;
+  readonly space: Space;
+  readonly identity: Identity;
+  readonly values: Attributes;
+}
+
+export interface Assessment {
+  readonly difference?: Difference;
+  /** The link and our copy of the account, with what must be remembered before any write. */
+  readonly link: Link;
+  readonly object: StagedObject;
+  /** Whether the account counts as disabled once it no longer differs. */
+  readonly disabled: boolean;
+}
+
+/** Compares an account with what the rules say of it. Throws `ObjectError`. */
+export function assess(
+  subject: Subject,
+  link: Link,
+  object: StagedObject,
+  view: OutboundView,
+): Assessment {
+  const { space, identity, values } = subject;
+  const untouched = { link, object, disabled: link.disabled === true };
+  if (object.excluded && link.by !== "provisioning") return untouched;
+  if (isEntitled(space, identity, values, view.now)) return upkeep(subject, link, object, view);
+  return link.unclaimed ? untouched : deprovisioning(subject, link, object, view);
+}
+
+/** Runs the exports for an account, or for one that is to be made. References are still ids. */
+export function reactionFor(subject: Subject, flows: readonly Flow[], link?: Link): Reaction {
+  const { type, space, identity, values } = subject;
+  const occasion = {
+    attributes: inContext(type, space, "outbound", identity, values, link?.by ?? "provisioning"),
+    memory: link?.outbound,
+    event: link ? undefined : ("add" as const),
+  };
+  return react(space.outbound, occasion, (attributes) => {
+    const flowed: Record<string, readonly Value[]> = {};
+    for (const flow of flows) {
+      if (isSettled(space, flow, link) || flow.applies?.(attributes) === false) continue;
+      flowed[flow.to] = flow.evaluate(attributes);
+    }
+    const place = placeFor(space, attributes, link === undefined);
+    if (place) flowed[fact.parent] = place;
+    return flowed;
+  });
+}
+
+function upkeep(
+  subject: Subject,
+  link: Link,
+  object: StagedObject,
+  view: OutboundView,
+): Assessment {
+  const { type, space, values } = subject;
+  const flows = exportsOf(type, space, values, object.attributes);
+  const { flowed, memory } = reactionFor(subject, flows, link);
+  const enables = link.disabled === true;
   const set: Record<string, readonly Value[]> = {};
+  const placed: Record<string, readonly Value[]> = {};
   if (enables) {
     for (const name in space.disabled) if (object.attributes[name]) set[name] = NO_VALUES;
   }
-  for (const flow of space.exports) {
-    if (flow.once && !(flow.to in set)) continue;
-    const wanted = valuesFrom(flow, values, resolve);
-    if (holds(space, object, flow, wanted)) delete set[flow.to];
-    else set[flow.to] = wanted;
+  for (const flow of flows) {
+    const given = isSettled(space, flow, link) ? undefined : flowed[flow.to];
+    const wanted = given && resolved(flow, given, view.resolve);
+    const own =
+      wanted && flow.leaves
+        ? placedFor(space, flow, object, oursAmong(subject, flow, wanted))
+        : undefined;
+    const answeredFor = flow.leaves && (own ?? object.placed?.[flow.to]);
+    if (answeredFor) placed[flow.to] = answeredFor;
+    if (!wanted) continue;
+    const next = valuesToWrite(space, flow, object, wanted, view);
+    if (next) set[flow.to] = next;
+    else delete set[flow.to];
   }
-  const differs = Object.keys(set).length > 0;
-  const mayMove = object.dn !== undefined && (differs || space.provision?.naming?.parent);
-  const newDn = mayMove ? newDnFor(space, object.dn, set, values) : undefined;
-  return differs || newDn ? { kind: "update", set, newDn, enables } : undefined;
-}
-
-/** A leaver's account that is merely kept stays as it was. */
-export function shouldBeDisabled(space: Space, { departed, links }: Identity): boolean {
-  if (!departed) return false;
-  return space.deprovision === "disable" || links[space.connector]?.disabled === true;
-}
-
-function deprovisioning(space: Space, object: StagedObject): Difference | undefined {
-  if (space.deprovision === "delete") return { kind: "delete" };
-  const differing = Object.entries(space.disabled).filter(
-    ([name, values]) => !sameValues(object.sent?.[name] ?? object.attributes[name], values),
+  const newDn = newDnFor(subject, object.dn, set, flowed[fact.parent], view.nameOf);
+  const differs = newDn !== undefined || unlessEmpty(set) !== undefined;
+  const isPlaced = [...Object.keys(placed), ...Object.keys(object.placed ?? {})].every(
+    (name) =>
+      name in placed && object.placed?.[name] && sameValues(placed[name], object.placed[name]),
   );
-  return differing.length > 0 ? { kind: "disable", set: Object.fromEntries(differing) } : undefined;
+  return {
+    difference: differs ? { kind: "update", set, flows, newDn, enables } : undefined,
+    link: { ...link, unclaimed: undefined, leftAt: undefined, outbound: memory },
+    object: isPlaced ? object : { ...object, placed: unlessEmpty(placed) },
+    disabled: false,
+  };
 }
 
-function holds(space: Space, object: StagedObject, flow: Flow, wanted: readonly Value[]): boolean {
-  const held = object.attributes[flow.to] ?? NO_VALUES;
-  if (sameValues(held, wanted)) return true;
+/** What is set once is set again only if disabling the account overwrote it. */
+function isSettled(space: Space, { once, to }: Flow, link: Link | undefined): boolean {
+  return once && link !== undefined && !(link.disabled && to in space.disabled);
+}
+
+function valuesToWrite(
+  space: Space,
+  flow: Flow,
+  object: StagedObject,
+  wanted: readonly Value[],
+  { isManaged }: OutboundView,
+): readonly Value[] | undefined {
+  if (sameValues(object.attributes[flow.to], wanted)) return undefined;
   const sent = object.sent?.[flow.to];
-  if (sent && sameValues(sent, wanted)) return true;
-  const keys = (names: readonly Value[]) => names.map((name) => nameKey(space, name));
-  return flow.refersTo.length > 0 && sameValues(keys(held), keys(wanted));
+  if (sent && sameValues(sent, wanted)) return undefined;
+  if (!flow.leaves && !keyFor(space, flow)) return wanted;
+  return reconciled(space, flow, object, wanted, (name) => isManaged(name, flow));
+}
+
+/** What a system gets back of its own word stays its own, or it would lose its only source. */
+function oursAmong({ type, space, identity }: Subject, flow: Flow, wanted: readonly Value[]) {
+  const isTheirs = (name: string) => {
+    const attribute = attributeNamed(type, name);
+    if (!attribute?.twoWay.includes(space.slot) || negotiates(attribute, space.slot)) return false;
+    return originOf(type, identity, name) === space.slot;
+  };
+  return flow.sources.some(isTheirs) ? NO_VALUES : wanted;
 }

@@ -1,11 +1,13 @@
-import type { Flow, Space } from "../config/topology.ts";
-import type { Change } from "../model/change.ts";
+import type { Flow } from "../config/rules.ts";
+import type { Space } from "../config/topology.ts";
+import type { Change, Edit } from "../model/change.ts";
 import type { Hazard, HazardKind } from "../model/hazard.ts";
 import { digestOf } from "../model/ids.ts";
-import type { StagedObject } from "../model/records.ts";
-import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
+import { type StagedObject, unlessEmpty } from "../model/records.ts";
+import { type Attributes, except, NO_VALUES, sameValues, type Value } from "../model/values.ts";
 import { without } from "./echo.ts";
 import type { Difference } from "./export-flow.ts";
+import { editBetween, isList, isMembership } from "./members.ts";
 import { namingAttributes } from "./naming.ts";
 import { nameKey } from "./terms.ts";
 
@@ -14,6 +16,9 @@ export const excuse = {
   departure: "departure",
   withdrawn: (attribute: string) => `withdrawn/${attribute}`,
   formerName: (space: Space, name: string) => `name/${nameKey(space, name)}`,
+  formerKey: (value: Value) => `key/${value}`,
+  /** For the rest of a change that was released, and takes several writes. */
+  released: (attribute: string) => `released/${attribute}`,
 };
 
 /** An account, how it should change, and the excuses that came with the task. */
@@ -49,38 +54,63 @@ export function hazardsOf(situation: Situation): Hazard[] {
   return hazards;
 }
 
+export interface NextWrite {
+  readonly change: Change;
+  /** The lists that it leaves short of what is permitted. */
+  readonly partial?: readonly string[];
+}
+
 /** The next write to an account: all that is wanted, less what the brake holds. */
-export function permittedChange(
+export function permittedWrite(
   situation: Situation,
   held: readonly HazardKind[],
-): Change | undefined {
+): NextWrite | undefined {
   const { difference, object } = situation;
   const { anchor, dn } = object;
   if (difference.kind === "delete") {
-    return held.includes("deleted") ? undefined : { type: "delete", anchor, dn };
+    return held.includes("deleted") ? undefined : { change: { type: "delete", anchor, dn } };
   }
   if (difference.kind === "disable") {
     const { set } = difference;
-    return held.includes("disabled") ? undefined : { type: "modify", anchor, dn, set };
+    return held.includes("disabled") ? undefined : { change: { type: "modify", anchor, dn, set } };
   }
   const { newDn } = difference;
   const set: Record<string, readonly Value[]> = { ...difference.set };
   const waiting = dn && newDn ? namingAttributes(dn) : [];
-  for (const { kind, attribute, values } of lossesIn(situation, difference)) {
+  for (const { kind, attribute, values } of held.length > 0
+    ? lossesIn(situation, difference)
+    : []) {
     if (!held.includes(kind)) continue;
-    set[attribute] = [...(set[attribute] ?? []), ...values];
+    set[attribute] = (set[attribute] ?? NO_VALUES).concat(values);
     if (sameValues(set[attribute], object.attributes[attribute])) waiting.push(attribute);
   }
   const permitted = without(set, waiting);
-  if (permitted) return { type: "modify", anchor, dn, set: permitted };
+  if (permitted) return modification(object, difference.flows, permitted);
   // A rename is the likeliest write to be refused, so it comes last and keeps nothing else waiting.
   return dn && newDn && !held.includes("renamed")
-    ? { type: "rename", anchor, dn, newDn }
+    ? { change: { type: "rename", anchor, dn, newDn } }
     : undefined;
 }
 
-function lossesIn(situation: Situation, { set }: { set: Attributes }): Loss[] {
-  return situation.space.exports.flatMap((flow) => {
+function modification(object: StagedObject, flows: readonly Flow[], all: Attributes): NextWrite {
+  const { anchor, dn, attributes } = object;
+  const set = { ...all };
+  const edits: Record<string, Edit> = {};
+  const partial = [];
+  for (const flow of flows) {
+    const { to } = flow;
+    if (!all[to] || !isList(flow, attributes[to], all[to])) continue;
+    const { edit, isPartial } = editBetween(attributes[to], all[to]);
+    delete set[to];
+    edits[to] = edit;
+    if (isPartial) partial.push(to);
+  }
+  const change = { type: "modify", anchor, dn, set, edits: unlessEmpty(edits) } as const;
+  return { change, partial: partial.length > 0 ? partial : undefined };
+}
+
+function lossesIn(situation: Situation, { set, flows }: Difference & { kind: "update" }): Loss[] {
+  return flows.flatMap((flow) => {
     const wanted = set[flow.to];
     return (wanted && lossIn(situation, flow, wanted)) ?? [];
   });
@@ -92,18 +122,22 @@ function lossIn(
   wanted: readonly Value[],
 ): Loss | undefined {
   const attribute = flow.to;
-  if (difference.kind === "update" && difference.enables && space.disabled[attribute]) return;
-  if (flow.inputs.some((name) => excuses.includes(excuse.withdrawn(name)))) return;
   const held = object.attributes[attribute] ?? NO_VALUES;
-  if (flow.refersTo.length === 0) {
-    return wanted.length === 0 ? { kind: "cleared", attribute, values: held } : undefined;
-  }
-  // One reference in place of another, such as a new manager, takes nothing away.
-  if (held.length === 1 && wanted.length === 1) return;
-  const staying = new Set(wanted.map((name) => nameKey(space, name)));
+  const namesMembers = flow.reference !== undefined || isMembership(attribute);
+  if (!namesMembers && wanted.length >= (flow.leaves ? held.length : 1)) return;
+  if (difference.kind === "update" && difference.enables && space.disabled[attribute]) return;
   const excused = new Set(excuses);
-  const values = held.filter(
-    (name) => !staying.has(nameKey(space, name)) && !excused.has(excuse.formerName(space, name)),
+  if (excused.has(excuse.released(attribute))) return;
+  if (flow.inputs.some((name) => excused.has(excuse.withdrawn(name)))) return;
+  const lost = except(held, wanted);
+  if (!namesMembers) return { kind: "cleared", attribute, values: lost };
+  // One reference in place of another, such as a new manager, takes nothing away. Nor do as many
+  // names as before, where they are only text and a rename cannot be told from a replacement.
+  if (flow.reference ? held.length === 1 && wanted.length === 1 : wanted.length >= held.length)
+    return;
+  const values = lost.filter(
+    (name) =>
+      !excused.has(flow.reference?.by ? excuse.formerKey(name) : excuse.formerName(space, name)),
   );
   const kind = held.length === 1 && wanted.length === 0 ? "cleared" : "removed";
   return values.length > 0 ? { kind, attribute, values } : undefined;

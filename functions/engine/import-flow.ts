@@ -1,32 +1,100 @@
-import type { Flow, Space } from "../config/topology.ts";
-import type { StagedObject } from "../model/records.ts";
-import { type Attributes, NO_VALUES, type Value } from "../model/values.ts";
-import { heardBy } from "./echo.ts";
+import type { Flow } from "../config/rules.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import { type Identity, type StagedObject, unlessEmpty } from "../model/records.ts";
+import { type Attributes, NO_VALUES, type Value, withValues } from "../model/values.ts";
+import { heardBy, isEcho, oursIn } from "./echo.ts";
+import { digestOfValues, type Occasion, react } from "./events.ts";
+import { inContext, readable } from "./facts.ts";
+import { importsOf } from "./mirror.ts";
+import type { Statement } from "./negotiation.ts";
+import { attributeNamed, negotiates } from "./precedence.ts";
 
 /** Turns a reference from one side's form into the other's, if its target is there. */
 export type Resolve = (reference: Value, flow: Flow) => Value | undefined;
 
-/** A flow's values. A reference that does not resolve is left out until it does. */
-export function valuesFrom(flow: Flow, attributes: Attributes, resolve: Resolve): readonly Value[] {
-  const values = flow.evaluate(attributes);
-  if (flow.refersTo.length === 0) return values;
-  return [...new Set(values.flatMap((reference) => resolve(reference, flow) ?? []))];
+/** An object, and the identity that it is or will be linked to. */
+export interface Meeting {
+  readonly type: IdentityType;
+  readonly space: Space;
+  readonly identity: Identity;
+  readonly object: StagedObject;
+  readonly by: string;
+  readonly isGone?: boolean;
 }
 
-/** What an object offers to its identity, given what it offered before. */
-export function contributionOf(
-  space: Space,
-  object: StagedObject,
-  before: Attributes | undefined,
-  resolve: Resolve,
-): Attributes | undefined {
-  if (space.imports.length === 0) return undefined;
-  const contribution: Record<string, readonly Value[]> = {};
-  for (const flow of space.imports) {
-    const settled = flow.once ? before?.[flow.to] : undefined;
-    const heard = heardBy(flow, space, object);
-    const values = settled ?? (heard ? valuesFrom(flow, heard, resolve) : NO_VALUES);
-    if (values.length > 0) contribution[flow.to] = values;
+/** A flow's values on the other side. A reference that does not resolve is left out until it does. */
+export function resolved(flow: Flow, values: readonly Value[], resolve: Resolve): readonly Value[] {
+  if (!flow.reference) return values;
+  const found = new Set<Value>();
+  for (const reference of values) {
+    const other = resolve(reference, flow);
+    if (other !== undefined) found.add(other);
   }
-  return contribution;
+  return [...found];
+}
+
+/** What an object offers to its identity: `values` that rank decides on, and `statements` to negotiate. */
+export function contributionOf(meeting: Meeting, resolve: Resolve) {
+  const { type, space, identity, object } = meeting;
+  const before = identity.links[space.slot];
+  const flows = importsOf(space, object.attributes, before?.words);
+  const { flowed, held, memory } = reactionTo(meeting, flows);
+  const values: Record<string, readonly Value[]> = {};
+  const statements: Statement[] = [];
+
+  for (const flow of flows) {
+    const { to: name } = flow;
+    const attribute = attributeNamed(type, name);
+    if (!attribute) continue;
+    const earlier = before?.values?.[name] ?? before?.words?.[name]?.values;
+    const stays = held.includes(name) || (flow.once && Boolean(earlier?.length));
+    const given = stays ? undefined : flowed[name];
+    const offer = stays ? earlier : given && resolved(flow, given, resolve);
+    if (!offer) continue;
+    if (negotiates(attribute, space.slot)) {
+      const digest = flow.reference && given && digestOfValues(given);
+      const echoes = isEcho(flow, space, object);
+      statements.push({ name, attribute, values: offer, digest, isEcho: echoes });
+    } else if (offer.length > 0 || attribute.emptyWins.includes(space.slot)) {
+      values[name] = offer;
+    }
+  }
+  return { values: unlessEmpty(values), statements, memory };
+}
+
+/** Whether a rule aborts the object's arrival or, if it `isGone`, its delete. Throws `ObjectError`. */
+export function isAborted(meeting: Meeting): boolean {
+  const { space, object } = meeting;
+  if (space.inbound.rules.length === 0) return false;
+  return reactionTo(meeting, importsOf(space, object.attributes)).aborted;
+}
+
+/** An object's attributes, with the system's own word in place of the form that we gave it. */
+export function spokenBy(space: Space, object: StagedObject): Attributes {
+  const attributes = readable(space, object);
+  return object.ownWord ? withValues(attributes, object.ownWord) : attributes;
+}
+
+function reactionTo(
+  { type, space, identity, object, by, isGone }: Meeting,
+  flows: readonly Flow[],
+) {
+  const before = identity.links[space.slot];
+  const occasion: Occasion = {
+    attributes: inContext(type, space, "inbound", identity, spokenBy(space, object), by),
+    memory: before?.inbound,
+    event: isGone ? "delete" : before && !before.excluded ? undefined : "add",
+    quiet: before?.inbound ? oursIn(object) : NO_VALUES,
+  };
+  return react(space.inbound, occasion, (attributes) => {
+    const flowed: Record<string, readonly Value[]> = {};
+    for (const flow of flows) {
+      const attribute = attributeNamed(type, flow.to);
+      // Negotiation hears echoes too, since the next edit there is measured against them.
+      const hearsAll = attribute && negotiates(attribute, space.slot);
+      const heard = hearsAll ? attributes : heardBy(flow, space, object, attributes);
+      if (heard && (flow.applies?.(heard) ?? true)) flowed[flow.to] = flow.evaluate(heard);
+    }
+    return flowed;
+  });
 }

@@ -1,32 +1,58 @@
 import type { IdentityType, Space } from "../config/topology.ts";
 import { ObjectError } from "../model/errors.ts";
 import { checkIdentitySize } from "../model/limits.ts";
-import { type Identity, type Link, type StagedObject, withKey } from "../model/records.ts";
-import type { Attributes } from "../model/values.ts";
-import { contributionOf, type Resolve } from "./import-flow.ts";
+import {
+  type Identity,
+  type Link,
+  type StagedObject,
+  withKey,
+  withLink,
+} from "../model/records.ts";
+import { readable } from "./facts.ts";
+import { contributionOf, type Meeting, type Resolve } from "./import-flow.ts";
 import { contradicts } from "./join.ts";
-import { labelOf } from "./labels.ts";
+import { negotiate, type Speaker } from "./negotiation.ts";
 import { valuesOf } from "./precedence.ts";
-import { stageProvisional } from "./provisioning.ts";
-import { joinKeysOf, joinTerms, keyFault } from "./terms.ts";
+import { reconsider } from "./presence.ts";
+import { limitsAccounts } from "./scope.ts";
+import { joinTerms, keyFault } from "./terms.ts";
+
+/** What linking needs to know beyond the object and its identity. */
+export interface InboundView extends Pick<Speaker, "isAway"> {
+  readonly resolve: Resolve;
+  readonly now: number;
+}
+
+type LinkState = Omit<Link, "anchor" | "dn">;
 
 /** Links an object, or brings its link up to date, and flows its attributes in. */
-export function link(
-  type: IdentityType,
-  identity: Identity,
-  space: Space,
-  object: StagedObject,
-  { by, disabled }: Pick<Link, "by" | "disabled">,
-  resolve: Resolve,
-): Identity {
-  const before = identity.links[space.connector];
-  const values = contributionOf(space, object, before?.values, resolve);
-  const linked = attach(identity, space, object, { by, values, disabled });
+export function link(meeting: Meeting, view: InboundView, disabled?: true): Identity {
+  const { type, space, identity, object, by } = meeting;
+  const before = identity.links[space.slot];
+  const state: LinkState =
+    before?.anchor === object.anchor
+      ? before
+      : { by, disabled, unclaimed: (!disabled && limitsAccounts(space)) || undefined };
+  if (object.excluded)
+    return withdraw(type, attach(identity, space, object, state), space, view.now);
+
+  const { values, statements, memory } = contributionOf(meeting, view.resolve);
+  const owned = type.owner && !identity.owner && by === "projection";
+  const heard = owned ? { ...identity, owner: space.slot } : identity;
+  const speaker = { slot: space.slot, at: object.changedAt ?? view.now, isAway: view.isAway };
+  const { settled, words } = negotiate(type, heard, speaker, statements);
+  const period = space.inbound.period?.of(readable(space, object));
+  const linked = attach(settled === heard.settled ? heard : { ...heard, settled }, space, object, {
+    ...state,
+    values,
+    words,
+    period,
+    excluded: undefined,
+    inbound: memory,
+  });
   checkIdentitySize(linked);
-  const fault =
-    values && type.spaces.map((each) => keyFault(each, "identity", values)).find(Boolean);
-  if (fault) throw new ObjectError(fault);
-  return reconsider(type, linked, identity);
+  checkKeyCounts(type, words ? valuesOf(type, linked) : values);
+  return reconsider(type, linked, view.now, identity);
 }
 
 /** Records the link, and that the account's unique values are now this identity's for good. */
@@ -34,39 +60,48 @@ export function attach(
   identity: Identity,
   space: Space,
   { anchor, dn, attributes }: StagedObject,
-  { by, values, disabled }: Omit<Link, "anchor" | "dn">,
+  state: LinkState,
 ): Identity {
-  const { connector } = space;
+  const { slot } = space;
   let { unique, provisional } = identity;
-  for (const flow of space.exports) {
+  for (const flow of space.outbound.flows) {
     const value = flow.unique ? attributes[flow.to]?.[0] : undefined;
-    if (value) unique = withKey(unique, connector, withKey(unique?.[connector], flow.to, value));
+    if (value) unique = withKey(unique, slot, withKey(unique?.[slot], flow.to, value));
   }
-  if (provisional?.[connector]) provisional = withKey(provisional, connector, undefined);
-  const links = withKey(identity.links, connector, { anchor, dn, by, values, disabled });
-  const { id, type, departed } = identity;
-  return { id, type, links, departed, unique, provisional };
+  if (provisional?.[slot]) provisional = withKey(provisional, slot, undefined);
+  const links = withKey(identity.links, slot, Object.assign({}, state, { anchor, dn }));
+  const { id, type, departed, owner, settled, derived } = identity;
+  return { id, type, links, departed, unique, provisional, owner, settled, derived };
 }
 
 /** Takes a link away, and with it the values that came through it. */
-export function unlink(type: IdentityType, identity: Identity, space: Space): Identity {
-  const links = withKey(identity.links, space.connector, undefined);
-  return reconsider(type, { ...identity, links }, identity);
+export function unlink(
+  type: IdentityType,
+  identity: Identity,
+  space: Space,
+  now: number,
+): Identity {
+  return reconsider(type, withLink(identity, space.slot, undefined), now, identity);
 }
 
-/** An identity is here exactly as long as a projecting connector vouches for it. */
-export function reconsider(type: IdentityType, identity: Identity, before = identity): Identity {
-  const vouchedFor = type.spaces.some((space) => space.project && identity.links[space.connector]);
-  if (vouchedFor) {
-    const present = identity.departed ? { ...identity, departed: undefined } : identity;
-    return stageProvisional(type, present);
-  }
-  if (identity.departed) return identity;
-  return {
-    ...identity,
-    departed: { keys: joinKeysIn(type, valuesOf(type, before)), label: labelOf(type, before) },
-    provisional: undefined,
-  };
+/** The same, where it was someone else who deleted the object. */
+export function afterDelete(type: IdentityType, identity: Identity, space: Space, now: number) {
+  const owner = type.spaces.find(({ slot }) => slot === identity.owner);
+  const spreads = space.spreadsDeletes && owner !== undefined && owner.deprovision !== "keep";
+  return unlink(type, spreads ? { ...identity, owner: space.slot } : identity, space, now);
+}
+
+/** An object has left the scope. Where accounts are made its link stays, so that no second one is. */
+export function withdraw(type: IdentityType, identity: Identity, space: Space, now: number) {
+  const before = identity.links[space.slot];
+  if (!before || !space.provision) return unlink(type, identity, space, now);
+  const { values, words, period, idle, inbound, ...rest } = before;
+  return reconsider(
+    type,
+    withLink(identity, space.slot, { ...rest, excluded: true }),
+    now,
+    identity,
+  );
 }
 
 /** Whether an object is the one that projected this identity, back after an absence. */
@@ -76,14 +111,17 @@ export function isReturnOf(
   space: Space,
   object: StagedObject,
 ): boolean {
-  if (identity.links[space.connector]) return false;
+  if (identity.links[space.slot]) return false;
   const values = identity.departed?.keys ?? valuesOf(type, identity);
+  const attributes = readable(space, object);
   return !space.join.some((rule) =>
-    contradicts(joinTerms(rule, "object", object.attributes), joinTerms(rule, "identity", values)),
+    contradicts(joinTerms(rule, "object", attributes), joinTerms(rule, "identity", values)),
   );
 }
 
-function joinKeysIn(type: IdentityType, values: Attributes): Attributes {
-  const keys = type.spaces.flatMap(joinKeysOf);
-  return Object.fromEntries(Object.entries(values).filter(([name]) => keys.includes(name)));
+function checkKeyCounts({ spaces }: IdentityType, values: Link["values"]): void {
+  for (const space of values ? spaces : []) {
+    const fault = values && keyFault(space, "identity", values);
+    if (fault) throw new ObjectError(fault);
+  }
 }

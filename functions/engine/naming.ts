@@ -1,17 +1,36 @@
-import type { Provision, Space } from "../config/topology.ts";
-import { dnKey, formatRdn, isWithin, parseDn, splitDn } from "../model/dn.ts";
+import type { Naming, Space } from "../config/topology.ts";
+import { dnKey, formatRdn, isWithin, parseDn, type Rdn, splitDn } from "../model/dn.ts";
 import { ObjectError } from "../model/errors.ts";
-import { type Attributes, fold, isBytes, type Value } from "../model/values.ts";
+import { PLACE } from "../model/mirror.ts";
+import { type Attributes, fold, isBytes, NO_VALUES, type Value } from "../model/values.ts";
+import type { Subject } from "./export-flow.ts";
+import { isOtherName, mirroredDn } from "./mirror.ts";
 
-type Naming = NonNullable<Provision["naming"]>;
+/** No DN. The fault is raised only when the DN is needed, so that a rule can abort the change first. */
+const NO_PARENT = "?";
 
-/** The DN of a new account with these attributes, for an identity with these values. */
-export function dnFor(space: Space, set: Attributes, values: Attributes): string | undefined {
+/**
+ * Where the rules put an account: the DN of its parent, or empty text for wherever it is, and the
+ * attribute that names a new one. It flows like a value, so that an abort can hold a move back.
+ */
+export function placeFor(space: Space, attributes: Attributes, isNew: boolean) {
+  if (space.mirror) return attributes[PLACE.path];
+  const naming = space.provision?.naming;
+  const rule = naming?.rules.find(({ when }) => when?.holds(attributes) ?? true);
+  if (!naming || !rule || (!rule.parent && !isNew)) return undefined;
+  const parent = rule.parent ? (rule.parent.evaluate(attributes)[0] ?? NO_PARENT) : "";
+  return [parent, rule.rdn];
+}
+
+/** The DN of a new account with these attributes. */
+export function dnFor({ space }: Subject, set: Attributes, place = NO_VALUES): string | undefined {
   const naming = space.provision?.naming;
   if (!naming) return undefined;
-  const attribute = space.attributes.get(naming.rdn) ?? naming.rdn;
-  const rdn = formatRdn([{ attribute, value: namingValue(attribute, set[naming.rdn]) }]);
-  return `${rdn},${explicitParent(naming, values) ?? naming.base}`;
+  const [parent, name] = place;
+  if (!name) throw new ObjectError("no rule under `provision` gives it a name");
+  const attribute = space.attributes.get(name) ?? name;
+  const rdn = formatRdn([{ attribute, value: namingValue(attribute, set[name]) }]);
+  return `${rdn},${parent ? checkedParent(naming, parent) : naming.base}`;
 }
 
 /**
@@ -19,11 +38,17 @@ export function dnFor(space: Space, set: Attributes, values: Attributes): string
  * by, and stays in its subtree unless the topology gives a parent.
  */
 export function newDnFor(
-  space: Space,
-  dn: string,
+  { space, values }: Subject,
+  dn: string | undefined,
   set: Attributes,
-  values: Attributes,
+  place: readonly Value[] | undefined,
+  nameOf: (id: string) => string | undefined,
 ): string | undefined {
+  if (dn === undefined || (!place && Object.keys(set).length === 0)) return undefined;
+  if (space.mirror && space.provision) {
+    const mirrored = place && mirroredDn(space.mirror, values, nameOf);
+    return mirrored && isOtherName(dn, mirrored) ? mirrored : undefined;
+  }
   const naming = space.provision?.naming;
   const { rdn, parent } = splitDn(dn);
   const newRdn = rdn.map((part) => {
@@ -32,7 +57,7 @@ export function newDnFor(
     const respelled = wanted.find((value) => fold(value) === fold(part.value));
     return { attribute: part.attribute, value: respelled ?? namingValue(part.attribute, wanted) };
   });
-  const wantedParent = (naming && explicitParent(naming, values)) ?? parent;
+  const wantedParent = naming && place?.[0] ? checkedParent(naming, place[0]) : parent;
   const moves = wantedParent !== parent && dnKey(wantedParent) !== dnKey(parent);
   if (!moves && newRdn.every((part, index) => part === rdn[index])) return undefined;
   return `${formatRdn(newRdn)},${moves ? wantedParent : parent}`;
@@ -41,7 +66,8 @@ export function newDnFor(
 /** A name for an account to stand aside under, if the rules will then move it on by themselves. */
 export function interimDn(space: Space, dn: string, unique: string): string | undefined {
   const [name] = namingAttributes(dn);
-  if (!space.exports.some((flow) => flow.to === name && !flow.once)) return undefined;
+  const follows = space.outbound.flows.some((flow) => flow.to === name && !flow.once);
+  if (!follows && !space.mirror) return undefined;
   const { rdn, parent } = splitDn(dn);
   const interim = rdn.map((part, index) =>
     index === 0 ? { ...part, value: `rejoin-${unique}` } : part,
@@ -57,13 +83,15 @@ export function namingAttributes(dn: string): string[] {
 /** What a rename does to the attributes that we stage: the old RDN's values give way to the new. */
 export function setByRename(space: Space, attributes: Attributes, dn: string, newDn: string) {
   const set: Record<string, readonly Value[]> = {};
-  const oldRdn = splitDn(dn).rdn;
-  for (const [index, { attribute, value }] of splitDn(newDn).rdn.entries()) {
+  const [before, after] = [splitDn(dn).rdn, splitDn(newDn).rdn];
+  for (const { attribute } of [...before, ...after]) {
     const name = attribute.toLowerCase();
-    const oldValue = oldRdn[index]?.value ?? value;
-    if (!space.attributes.has(name) || oldValue === value) continue;
-    const replaced = [fold(oldValue), fold(value)];
-    set[name] = [value, ...(attributes[name] ?? []).filter((old) => !replaced.includes(fold(old)))];
+    const valueIn = (rdn: Rdn) => rdn.find((part) => part.attribute.toLowerCase() === name)?.value;
+    const [was, is] = [valueIn(before), valueIn(after)];
+    if (was === is || !(space.attributes.has(name) || space.mirror?.copies(name))) continue;
+    const replaced = [was, is].map((value) => value && fold(value));
+    const others = (attributes[name] ?? []).filter((old) => !replaced.includes(fold(old)));
+    set[name] = is === undefined ? others : [is, ...others];
   }
   return set;
 }
@@ -76,10 +104,8 @@ function namingValue(attribute: string, values: readonly Value[] | undefined): V
   return value;
 }
 
-function explicitParent({ parent, base }: Naming, values: Attributes): string | undefined {
-  if (!parent) return undefined;
-  const [dn] = parent.evaluate(values);
-  if (dn === undefined) throw new ObjectError("there is no value for its parent");
+function checkedParent({ base }: Naming, dn: string): string {
+  if (dn === NO_PARENT) throw new ObjectError("there is no value for its parent");
   parseDn(dn);
   // An account outside the base would never be read back, and so would be made again.
   if (!isWithin(dn, base)) throw new ObjectError(`its parent ${dn} is outside ${base}`);

@@ -1,40 +1,74 @@
-import type { Flow, IdentityType, Space } from "../config/topology.ts";
-import type { Change } from "../model/change.ts";
-import { ObjectError } from "../model/errors.ts";
+import type { Flow } from "../config/rules.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import { unlessFaulty } from "../model/errors.ts";
+import { fact } from "../model/facts.ts";
 import { checkObjectSize } from "../model/limits.ts";
-import { type Identity, type Provisional, withKey } from "../model/records.ts";
-import type { Attributes, Value } from "../model/values.ts";
-import { type Resolve, valuesFrom } from "./import-flow.ts";
+import { type Identity, type Intent, type Provisional, withKey } from "../model/records.ts";
+import type { Value } from "../model/values.ts";
+import { type OutboundView, reactionFor, type Subject } from "./export-flow.ts";
+import { resolved } from "./import-flow.ts";
+import { isList, VALUES_IN_A_WRITE } from "./members.ts";
+import { exportsOf, mirroredDn } from "./mirror.ts";
 import { dnFor } from "./naming.ts";
 import { valuesOf } from "./precedence.ts";
+import { isEntitled } from "./scope.ts";
+
+type Names = Pick<OutboundView, "resolve" | "nameOf">;
+
+const NOBODY: Names = { resolve: () => undefined, nameOf: () => undefined };
 
 export function lacksAccount(identity: Identity, space: Space): boolean {
-  return !identity.departed && !identity.links[space.connector];
+  return !identity.departed && !identity.links[space.slot];
 }
 
-/** The write that creates an identity's account, with the unique values reserved for it. */
-export function creationFor(
-  space: Space,
-  identity: Identity,
-  values: Attributes,
-  resolve: Resolve,
-): Change & { type: "add" } {
-  const reserved = identity.provisional?.[space.connector]?.reserved;
+/** Whether an account is to be made. Throws `ObjectError`. */
+export function isOwedAccount(subject: Subject, now: number): boolean {
+  const { type, space, identity, values } = subject;
+  if (!space.provision || !lacksAccount(identity, space)) return false;
+  if (!isEntitled(space, identity, values, now)) return false;
+  if (space.outbound.rules.length === 0) return true;
+  return !reactionFor(subject, exportsOf(type, space, values)).aborted;
+}
+
+/** The value that each unique flow asks for. Throws `ObjectError`. */
+export function uniqueWishes(subject: Subject): (readonly [attribute: string, wanted: Value])[] {
+  const { flows, script, rules } = subject.space.outbound;
+  const unique = flows.filter((flow) => flow.unique);
+  const { flowed } = reactionFor(subject, script || rules.length > 0 ? flows : unique);
+  return unique.flatMap(({ to }) => (flowed[to]?.[0] ? [[to, flowed[to][0]] as const] : []));
+}
+
+export type Creation =
+  | { readonly intent: Intent; readonly isPartial: boolean }
+  /** A unique value that the rules now ask for has not been reserved, or a parent is not there. */
+  | { readonly intent?: undefined; readonly lacks: "reservation" | "parent" };
+
+/** The write that creates an identity's account. Throws `ObjectError`. */
+export function creationFor(subject: Subject, names: Names, isDraft = false): Creation {
+  const { type, space, identity, values } = subject;
+  const reserved = identity.provisional?.[space.slot]?.reserved;
+  const flows = exportsOf(type, space, values);
+  const { flowed, memory } = reactionFor(subject, flows);
+  const isReserved = ({ unique, to }: Flow) =>
+    !unique || reserved?.[to]?.wanted === flowed[to]?.[0];
+  if (!isDraft && !flows.every(isReserved)) return { lacks: "reservation" };
+
   const set: Record<string, readonly Value[]> = {};
-  for (const flow of space.exports) {
+  let isPartial = false;
+  for (const flow of flows) {
     const unique = flow.unique ? reserved?.[flow.to]?.value : undefined;
-    const flowed = unique === undefined ? valuesFrom(flow, values, resolve) : [unique];
-    if (flowed.length > 0) set[flow.to] = flowed;
+    const all = unique ? [unique] : resolved(flow, flowed[flow.to] ?? [], names.resolve);
+    const isTooLong = all.length > VALUES_IN_A_WRITE && isList(flow, all);
+    if (all.length > 0) set[flow.to] = isTooLong ? all.slice(0, VALUES_IN_A_WRITE) : all;
+    isPartial ||= isTooLong;
   }
   checkObjectSize(set);
-  return { type: "add", dn: dnFor(space, set, values), set };
-}
-
-/** Whether each unique value that the rules now ask for has been reserved. */
-export function hasReservations(space: Space, identity: Identity, values: Attributes): boolean {
-  const reserved = identity.provisional?.[space.connector]?.reserved;
-  const isReserved = (flow: Flow) => reserved?.[flow.to]?.wanted === flow.evaluate(values)[0];
-  return space.exports.every((flow) => !flow.unique || isReserved(flow));
+  const dn = space.mirror
+    ? mirroredDn(space.mirror, values, names.nameOf)
+    : dnFor(subject, set, flowed[fact.parent]);
+  if (space.mirror && !dn) return { lacks: "parent" };
+  const change = { type: "add", dn, set } as const;
+  return { intent: { identity: identity.id, change, outbound: memory }, isPartial };
 }
 
 /** The candidates for a unique value: itself, then with 2, 3, … before the `@` of an address. */
@@ -48,22 +82,19 @@ export function numbered(value: Value, number: number): Value {
  * Transient provisioning: an account is staged as soon as its identity lacks one, and withdrawn if
  * a reverse join finds the real one. It reserves no name, so a withdrawal leaves no trace.
  */
-export function stageProvisional(type: IdentityType, identity: Identity): Identity {
+export function stageProvisional(type: IdentityType, identity: Identity, now: number): Identity {
   let { provisional } = identity;
   for (const space of type.spaces) {
-    if (space.provision?.reverseJoin !== "transient") continue;
-    if (!lacksAccount(identity, space) || provisional?.[space.connector]) continue;
-    provisional = withKey(provisional, space.connector, draft(type, space, identity));
+    if (space.provision?.reverseJoin !== "transient" || !lacksAccount(identity, space)) continue;
+    const subject = { type, space, identity, values: valuesOf(type, identity) };
+    const isOwed = unlessFaulty(() => isOwedAccount(subject, now)) ?? true;
+    if (isOwed === Boolean(provisional?.[space.slot])) continue;
+    provisional = withKey(provisional, space.slot, isOwed ? draft(subject) : undefined);
   }
   return provisional === identity.provisional ? identity : { ...identity, provisional };
 }
 
-function draft(type: IdentityType, space: Space, identity: Identity): Provisional {
-  try {
-    return { dn: creationFor(space, identity, valuesOf(type, identity), () => undefined).dn };
-  } catch (error) {
-    // The fault is reported only if the account turns out to be needed.
-    if (error instanceof ObjectError) return {};
-    throw error;
-  }
+/** A fault in it is reported only if the account turns out to be needed. */
+function draft(subject: Subject): Provisional {
+  return { dn: unlessFaulty(() => creationFor(subject, NOBODY, true))?.intent?.change.dn };
 }

@@ -1,10 +1,11 @@
 import type { Space } from "../config/topology.ts";
 import type { Entry } from "../model/change.ts";
-import { dnKey, splitDn } from "../model/dn.ts";
 import { faultOf } from "../model/limits.ts";
 import type { StagedObject } from "../model/records.ts";
-import { changedAttributes, sameValues } from "../model/values.ts";
+import { changedAttributes } from "../model/values.ts";
 import { afterForeignChange } from "./echo.ts";
+import { readable } from "./facts.ts";
+import { isOtherName } from "./mirror.ts";
 import { keyFault } from "./terms.ts";
 
 export interface Staging {
@@ -17,32 +18,27 @@ export interface Staging {
 
 /** Says why an entry cannot be staged, if it cannot. */
 export function unusable(space: Space, entry: Entry): string | undefined {
-  return faultOf(entry) ?? keyFault(space, "object", entry.attributes);
+  return faultOf(entry) ?? keyFault(space, "object", readable(space, entry));
 }
 
 /** What an entry from a read does to our copy of it, if anything. */
 export function stage(staged: StagedObject | undefined, entry: Entry): Staging | undefined {
-  const { anchor, dn, stamp, attributes } = entry;
-  if (!staged) return { object: { anchor, dn, stamp, attributes }, effect: "added" };
+  const { anchor, dn, stamp, changedAt, attributes } = entry;
+  if (!staged) return { object: { anchor, dn, stamp, changedAt, attributes }, effect: "added" };
 
   const changed = changedAttributes(staged.attributes, attributes);
   const isSame = changed.length === 0 && dn === staged.dn && !staged.missing;
   if (isSame)
     return stamp === staged.stamp ? undefined : { object: { ...staged, stamp }, onlyStamp: true };
-  const effect = isRename(staged.dn, dn) ? "renamed" : changed.length > 0 ? "modified" : undefined;
+  const isRename = staged.dn !== undefined && dn !== undefined && isOtherName(staged.dn, dn);
+  const effect = isRename ? "renamed" : changed.length > 0 ? "modified" : undefined;
   const object = {
     ...afterForeignChange(staged, changed),
     dn,
     stamp,
+    changedAt,
     attributes,
     missing: undefined,
   };
   return { object, effect };
-}
-
-/** A server may escape and space a DN in its own way, but a name in another case is a new name. */
-function isRename(before: string | undefined, after: string | undefined): boolean {
-  if (before === after || before === undefined || after === undefined) return false;
-  const nameIn = (dn: string) => splitDn(dn).rdn.map((part) => part.value);
-  return dnKey(before) !== dnKey(after) || !sameValues(nameIn(before), nameIn(after));
 }

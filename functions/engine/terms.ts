@@ -1,8 +1,14 @@
-import type { IdentityType, JoinRule, Space } from "../config/topology.ts";
+import type { JoinRule } from "../config/rules.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
 import type { Change, Entry } from "../model/change.ts";
 import { dnKey } from "../model/dn.ts";
+import { unlessFaulty } from "../model/errors.ts";
+import { connectorOf } from "../model/ids.ts";
+import { PLACE } from "../model/mirror.ts";
 import type { Identity, Side } from "../model/records.ts";
 import { type Attributes, fold, NO_VALUES, type Value } from "../model/values.ts";
+import { derivedFacts } from "./derived-facts.ts";
+import { readable } from "./facts.ts";
 
 // A term is something by which objects and identities are looked up. Records that share one meet
 // in the index, so no question takes a pass over a space.
@@ -13,8 +19,7 @@ const MOST_KEYS = 1000;
 export function keyFault({ join }: Space, side: Side, attributes: Attributes): string | undefined {
   for (const { label, pairs } of join) {
     let keys = 1;
-    for (const pair of pairs)
-      keys *= attributes[side === "object" ? pair.connector : pair.metaverse]?.length ?? 0;
+    for (const pair of pairs) keys *= keysUnder(pair, side, attributes).length;
     if (keys > MOST_KEYS) return `its values make more than ${MOST_KEYS} keys for ${label}`;
   }
   return undefined;
@@ -22,10 +27,13 @@ export function keyFault({ join }: Space, side: Side, attributes: Attributes): s
 
 /** One term for each way of taking a value from every pair. An empty key gives none. */
 export function joinTerms(rule: JoinRule, side: Side, attributes: Attributes): string[] {
+  const filter = rule.filters[side];
+  if (filter && !unlessFaulty(() => filter.holds(attributes))) return [];
   let terms = ["join"];
-  for (const { metaverse, connector } of rule.pairs) {
+  for (const pair of rule.pairs) {
+    const { metaverse } = pair;
     const longer = [];
-    for (const value of attributes[side === "object" ? connector : metaverse] ?? NO_VALUES) {
+    for (const value of keysUnder(pair, side, attributes)) {
       const key = fold(value);
       if (key === "") continue;
       for (const term of terms) longer.push(`${term}/${metaverse}:${key.length}:${key}`);
@@ -35,14 +43,25 @@ export function joinTerms(rule: JoinRule, side: Side, attributes: Attributes): s
   return terms;
 }
 
-/** The metaverse attributes that a space's join rules compare. */
-export function joinKeysOf({ join }: Space): string[] {
-  return join.flatMap((rule) => rule.pairs.map((pair) => pair.metaverse));
+/** A key that cannot be computed finds nobody. This throws its fault, as an `ObjectError`. */
+export function checkKeys({ join }: Space, side: Side, attributes: Attributes): void {
+  for (const { pairs, filters } of join) {
+    if (filters[side]?.holds(attributes) === false || side === "identity") continue;
+    for (const { connector } of pairs) connector.evaluate(attributes);
+  }
 }
 
-/** What a reference to this object holds. */
-export function nameOf(object: Pick<Entry, "anchor" | "dn">): string {
-  return object.dn ?? object.anchor;
+function keysUnder(pair: JoinRule["pairs"][number], side: Side, attributes: Attributes) {
+  if (side === "identity") return attributes[pair.metaverse] ?? NO_VALUES;
+  return unlessFaulty(() => pair.connector.evaluate(attributes)) ?? NO_VALUES;
+}
+
+/** The metaverse attributes that a space's join rules read. */
+export function joinKeysOf({ join }: Space): string[] {
+  return join.flatMap(({ pairs, filters }) => [
+    ...pairs.map((pair) => pair.metaverse),
+    ...(filters.identity?.inputs ?? []),
+  ]);
 }
 
 /** The name that a write would give to an object. */
@@ -74,23 +93,47 @@ export function pointsToIdentityTerm(id: string): string {
   return `to/${id}`;
 }
 
+/** Held by the identities that have this value in an attribute that references resolve by. */
+export function keyTerm(attribute: string, value: Value): string {
+  return `key/${attribute}/${fold(value)}`;
+}
+
+export function pointsToKeyTerm(attribute: string, value: Value): string {
+  return `to-key/${attribute}/${fold(value)}`;
+}
+
+/** Held by the entries of a mirrored tree that are directly under this DN. */
+export function childTerm(space: Space, dn: string): string {
+  return underTerm(space, dnKey(dn));
+}
+
 /** An object's join keys and its DN. */
-export function identifyingTerms(space: Space, { attributes, dn }: Entry): string[] {
-  const terms = dn === undefined ? [] : [dnTerm(space, dn)];
-  for (const rule of space.join)
+export function identifyingTerms(space: Space, entry: Entry): string[] {
+  const terms = entry.dn === undefined ? [] : [dnTerm(space, entry.dn)];
+  const attributes = readable(space, entry);
+  for (const rule of space.join) {
     for (const term of joinTerms(rule, "object", attributes)) terms.push(term);
+  }
   return terms;
 }
 
 export function objectTerms(space: Space, object: Entry): string[] {
-  const { attributes } = object;
   const terms = identifyingTerms(space, object);
-  for (const { to, unique } of space.exports) {
+  for (const { to, unique } of space.outbound.flows) {
     if (!unique) continue;
-    for (const value of attributes[to] ?? []) terms.push(uniqueTerm(space.connector, to, value));
+    for (const value of object.attributes[to] ?? [])
+      terms.push(uniqueTerm(space.connector, to, value));
   }
-  for (const name of referencesIn(space.imports, attributes)) {
-    terms.push(pointsToNameTerm(space, name));
+  if (space.mirror && space.provision && object.dn) {
+    // In a key, every comma is a separator.
+    terms.push(underTerm(space, dnKey(object.dn).replace(/^[^,]*,/, "")));
+  }
+  for (const { reference } of space.computed ? [] : space.inbound.flows) {
+    if (!reference) continue;
+    const { by } = reference;
+    for (const name of reference.candidates(readable(space, object))) {
+      terms.push(by ? pointsToKeyTerm(by, name) : pointsToNameTerm(space, name));
+    }
   }
   return terms;
 }
@@ -107,7 +150,10 @@ export function identityTerms(
       for (const term of joinTerms(rule, "identity", identity.departed?.keys ?? values))
         terms.add(term);
     }
-    for (const id of referencesIn(space.exports, values)) terms.add(pointsToIdentityTerm(id));
+  }
+  for (const id of referentsOf(type, values)) terms.add(pointsToIdentityTerm(id));
+  for (const attribute of identity.departed ? [] : type.keys) {
+    for (const value of values[attribute] ?? NO_VALUES) terms.add(keyTerm(attribute, value));
   }
   return [...terms];
 }
@@ -115,24 +161,31 @@ export function identityTerms(
 /** The unique values that are an identity's own. These terms are never given up. */
 export function claimTerms({ unique, provisional }: Identity): string[] {
   const terms = [];
-  for (const connector in unique) {
-    for (const [attribute, value] of Object.entries(unique[connector] ?? {})) {
-      terms.push(uniqueTerm(connector, attribute, value));
+  for (const slot in unique) {
+    for (const [attribute, value] of Object.entries(unique[slot] ?? {})) {
+      terms.push(uniqueTerm(connectorOf(slot), attribute, value));
     }
   }
-  for (const connector in provisional) {
-    for (const [attribute, { value }] of Object.entries(provisional[connector]?.reserved ?? {})) {
-      terms.push(uniqueTerm(connector, attribute, value));
+  for (const slot in provisional) {
+    for (const [attribute, { value }] of Object.entries(provisional[slot]?.reserved ?? {})) {
+      terms.push(uniqueTerm(connectorOf(slot), attribute, value));
     }
   }
   return terms;
 }
 
-/** What the reference flows among these point to: names on the way in, ids on the way out. */
-export function referencesIn(flows: Space["imports"], attributes: Attributes): Value[] {
-  const references = [];
-  for (const flow of flows) {
-    if (flow.refersTo.length > 0) references.push(...flow.evaluate(attributes));
+/** The identities whose change may change what is derived or exported for one with these values. */
+export function referentsOf(type: IdentityType, values: Attributes): readonly Value[] {
+  const { borrowed, flattened } = derivedFacts(type);
+  const lists = [...borrowed, ...flattened].map(({ attribute }) => values[attribute]);
+  if (type.others) lists.push(values[PLACE.parent]);
+  for (const { outbound } of type.spaces) {
+    for (const { reference } of outbound.flows)
+      if (reference) lists.push(reference.candidates(values));
   }
-  return references;
+  return NO_VALUES.concat(...new Set(lists.filter((list) => list !== undefined)));
+}
+
+function underTerm(space: Space, key: string): string {
+  return `under/${space.id}/${key}`;
 }

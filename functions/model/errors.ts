@@ -8,6 +8,16 @@ export class ObjectError extends Error {
   override name = "ObjectError";
 }
 
+/** For a result that is needed where no object can fail. The step that acts on it reports the fault. */
+export function unlessFaulty<T>(evaluate: () => T): T | undefined {
+  try {
+    return evaluate();
+  } catch (error) {
+    if (error instanceof ObjectError) return undefined;
+    throw error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

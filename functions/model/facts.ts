@@ -12,7 +12,7 @@ export const fact = {
   owner: `${MARK}owner`,
   /** `TRUE` if the object is that system's own, and absent if we made it or are about to. */
   native: `${MARK}native`,
-  /** On the way in, the object's DN or anchor. On the way out, those of the identity's own objects. */
+  /** On the way in, the object's DN or anchor. On the way out, those of the identity's sources. */
   names: `${MARK}names`,
   /** An attribute's values before the last change. */
   old: (attribute: string) => `${MARK}old${MARK}${attribute}`,
@@ -21,6 +21,10 @@ export const fact = {
     `${MARK}borrowed${MARK}${reference}${MARK}${attribute}`,
   /** What a reference points to, with each group replaced by its members. */
   flattened: (reference: string) => `${MARK}flattened${MARK}${reference}`,
+  /** The names of the groups that it belongs to in a computed space. */
+  groups: (space: string) => `${MARK}groups${MARK}${space}`,
+  /** The DN that its account should be under. */
+  parent: `${MARK}parent`,
 };
 
 export function isFact(name: string): boolean {

@@ -5,8 +5,8 @@ import { crc32 } from "node:zlib";
 export const LANES = [..."0123456789abcdef"];
 export const BUCKETS = LANES.flatMap((first) => LANES.map((second) => first + second));
 
-export function spaceId(connector: string, type: string): string {
-  return `${connector}/${type}`;
+export function spaceId(connector: string, objectType: string): string {
+  return `${connector}/${objectType}`;
 }
 
 /** The connector of a space, or a connector itself. */

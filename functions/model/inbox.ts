@@ -5,6 +5,7 @@ import type { StepName, Task } from "./work.ts";
 interface Item {
   readonly id: string;
   readonly connector: string;
+  /** The object type. */
   readonly type: string;
   readonly summary: string;
   /** A rejected item no longer asks for attention, and can still be approved. */
@@ -49,7 +50,7 @@ export interface ErrorItem extends Item {
   readonly retry?: Retry;
   readonly attempts: number;
   readonly retryAt: number;
-  /** A name that another object has. It is tried again whenever one moves. */
+  /** A name that another object has, or is under. It is tried again whenever one moves or goes. */
   readonly wants?: string;
 }
 

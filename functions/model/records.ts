@@ -7,8 +7,12 @@ export interface StagedObject extends Entry {
   readonly identity?: string;
   /** A complete read did not show it. It stays until the brake lets it go. */
   readonly missing?: true;
+  /** It is outside the scope of imports, or has yet to be shown to be inside. */
+  readonly excluded?: true;
   /** The attributes that hold what we wrote, not what the system says. */
   readonly ours?: "all" | readonly string[];
+  /** In attributes that we share with others, the values that we answer for. */
+  readonly placed?: Attributes;
   /** What the system said before we wrote a form of that same value back to it. */
   readonly ownWord?: Attributes;
   /** What we sent, where the system keeps it in another spelling. */
@@ -24,8 +28,48 @@ export interface Link {
   readonly by: string;
   /** What this object contributes, whether or not it wins. A reference is an identity's id. */
   readonly values?: Attributes;
+  /** What it last said of each attribute that is settled by negotiation. */
+  readonly words?: Readonly<Record<string, Word>>;
+  /** When the object is in force, and that now is not such a time. */
+  readonly period?: { readonly from?: number; readonly until?: number };
+  readonly idle?: true;
+  /** The object is outside the scope of imports. The link only keeps a second from being made. */
+  readonly excluded?: true;
+  /** The account was found, and its person has never been in the scope of exports. */
+  readonly unclaimed?: true;
   /** The account is disabled because its person left, so a rehire enables it. */
   readonly disabled?: true;
+  /** When its person lost the right to it. A period of grace runs from then. */
+  readonly leftAt?: number;
+  readonly inbound?: Memory;
+  readonly outbound?: Memory;
+}
+
+export interface Word {
+  readonly values: readonly Value[];
+  /** Of a reference's names, to tell an edit from a change in what they resolve to. */
+  readonly digest?: string;
+  /** Someone changed it there, and it did not count. */
+  readonly overruled?: true;
+}
+
+/** The value that negotiation has settled on. It outlasts the object that it came from. */
+export interface Settled {
+  readonly values: readonly Value[];
+  readonly from: string;
+  /** When it was edited; absent for a value that was just found there. */
+  readonly at?: number;
+}
+
+/** The last change on one side of a link, and what event rules have made of those so far. */
+export interface Memory {
+  readonly event: Change["type"];
+  readonly seen: Attributes;
+  readonly old: Attributes;
+  /** A digest of what each flow gave. When that changes, its override ends. */
+  readonly flowed: Readonly<Record<string, string>>;
+  /** Values that a rule has set, or null where it has held a change back. */
+  readonly overrides: Readonly<Record<string, readonly Value[] | null>>;
 }
 
 /** An account that is staged and not yet exported. */
@@ -35,18 +79,23 @@ export interface Provisional {
   readonly reserved?: Readonly<Record<string, { readonly wanted: Value; readonly value: Value }>>;
 }
 
-type ByConnector<T> = Readonly<Record<string, T>>;
+type BySlot<T> = Readonly<Record<string, T>>;
 
-/** One person or group in the metaverse. Its values follow from its links, by precedence. */
+/** One person or group in the metaverse. Its values follow from its links, by their authority. */
 export interface Identity {
   readonly id: string;
   readonly type: string;
-  readonly links: ByConnector<Link>;
-  /** Present once it has left: what the join rules, and what a person, can know a rehire by. */
-  readonly departed?: { readonly keys: Attributes; readonly label: string };
+  readonly links: BySlot<Link>;
+  /** Present while it is not here: what the join rules, and what a person, can know a rehire by. */
+  readonly departed?: { readonly keys: Attributes; readonly label: string; readonly at: number };
   /** The unique values of its accounts, kept after the accounts are gone. */
-  readonly unique?: ByConnector<Readonly<Record<string, Value>>>;
-  readonly provisional?: ByConnector<Provisional>;
+  readonly unique?: BySlot<Readonly<Record<string, Value>>>;
+  readonly provisional?: BySlot<Provisional>;
+  /** A slot, in a type whose entries have owners. */
+  readonly owner?: string;
+  readonly settled?: Readonly<Record<string, Settled>>;
+  /** The facts that come from other identities, and the computed groups that it is in. */
+  readonly derived?: Attributes;
 }
 
 /** A write that is about to be sent, with all that is needed to record it afterwards. */
@@ -56,6 +105,8 @@ export interface Intent {
   readonly ownWord?: Attributes;
   /** Whether the account is disabled once this is done, if that changes. */
   readonly disabled?: boolean;
+  /** For the link of a new account. */
+  readonly outbound?: Memory;
 }
 
 /** The two ends of a link. */
@@ -75,4 +126,18 @@ export function withKey<T>(
   }
   const { [key]: _removed, ...rest } = record ?? {};
   return rest;
+}
+
+export function withLink(identity: Identity, slot: string, link: Link | undefined): Identity {
+  return { ...identity, links: withKey(identity.links, slot, link) };
+}
+
+/** Nothing in place of an empty record, which would only take up room in the store. */
+export function unlessEmpty<T extends object>(record: T): T | undefined {
+  for (const _key in record) return record;
+  return undefined;
+}
+
+export function isSameRecord(one: unknown, other: unknown): boolean {
+  return one === other || JSON.stringify(one) === JSON.stringify(other);
 }

@@ -44,6 +44,18 @@ export function sameValues(left = NO_VALUES, right = NO_VALUES): boolean {
   return right.every((value) => known.has(value));
 }
 
+/** Those of `values` that `others` lacks. */
+export function except(values = NO_VALUES, others = NO_VALUES): readonly Value[] {
+  if (values.length === 0 || others.length === 0) return values;
+  const excluded = new Set(others);
+  return values.filter((value) => !excluded.has(value));
+}
+
+export function union(values = NO_VALUES, others = NO_VALUES): readonly Value[] {
+  if (values.length === 0 || others.length === 0) return values.length > 0 ? values : others;
+  return values.concat(except(others, values));
+}
+
 export function changedAttributes(before: Attributes, after: Attributes): string[] {
   const changed = [];
   for (const name in after) if (!sameValues(before[name], after[name])) changed.push(name);

@@ -9,10 +9,13 @@ export type StepName =
   | "drain"
   | "closeRead"
   | "recheck"
+  | "relocate"
   | "flow"
   | "join"
   | "reverseJoin"
   | "project"
+  | "derive"
+  | "regroup"
   | "leave"
   | "brakeImports"
   | "provision"
@@ -29,10 +32,15 @@ export interface Task {
   readonly id: string;
   /** What follows from an approval or a rename, and so does not stop at the brake again. */
   readonly excuses?: readonly string[];
+  /** What has changed around it: members, or names. Of a large group only these are looked up again. */
+  readonly stale?: readonly string[];
+  /** Anything may have. */
+  readonly afresh?: true;
 }
 
 /** The steps whose tasks are identities. */
 export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
+  "derive",
   "reverseJoin",
   "provision",
   "create",

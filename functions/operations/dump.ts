@@ -1,5 +1,6 @@
 import type { IdentityType } from "../config/topology.ts";
 import { originOf, valuesOf } from "../engine/precedence.ts";
+import { isFact } from "../model/facts.ts";
 import type { Identity } from "../model/records.ts";
 import { scanIdentities } from "../store/records/identities.ts";
 import { topologyInForce } from "../workflow/retired.ts";
@@ -12,7 +13,9 @@ export interface DumpedIdentity {
   readonly attributes: Record<string, ShownValue[]>;
   /** The connector that each attribute comes from. */
   readonly origins: Record<string, string | undefined>;
-  /** Anchors by connector. */
+  /** In a type whose entries have owners. */
+  readonly owner?: string;
+  /** Anchors by connector, or for a further kind of account by `connector/kind`. */
   readonly links: Record<string, string>;
   /** The accounts that are staged and not yet created, each with its tentative DN if it has one. */
   readonly provisional?: Record<string, string | null>;
@@ -33,6 +36,7 @@ function dumped(type: IdentityType, identity: Identity): DumpedIdentity {
   const attributes: DumpedIdentity["attributes"] = {};
   const origins: DumpedIdentity["origins"] = {};
   for (const [name, values] of Object.entries(valuesOf(type, identity))) {
+    if (isFact(name)) continue;
     const spelling = type.attributes.get(name)?.spelling ?? name;
     attributes[spelling] = shown(values);
     origins[spelling] = originOf(type, identity, name);
@@ -47,6 +51,7 @@ function dumped(type: IdentityType, identity: Identity): DumpedIdentity {
     type: identity.type,
     attributes,
     origins,
+    owner: identity.owner,
     links: Object.fromEntries(links),
     provisional: staged.length > 0 ? Object.fromEntries(staged) : undefined,
   };

@@ -1,7 +1,7 @@
 import type { Space } from "../config/topology.ts";
 import { isTarget } from "../engine/consequences.ts";
+import { nameOf } from "../engine/facts.ts";
 import { labelOf } from "../engine/labels.ts";
-import { nameOf } from "../engine/terms.ts";
 import type { Entry } from "../model/change.ts";
 import type { Report } from "../model/run.ts";
 import { changedAttributes } from "../model/values.ts";
@@ -78,16 +78,16 @@ export async function plan({ topology, home }: Site, options: RunOptions = {}): 
 }
 
 async function* adoptedIn(copy: Site, real: Home, space: Space): AsyncGenerator<Adoption> {
-  const { connector } = space;
+  const { connector, slot } = space;
   const type = typeNamed(copy.topology, space.type);
   for await (const objects of scanObjects(copy.home.table, space.id)) {
     const owners = [...(await ownersOf(copy.home.table, space, objects)).values()];
     const ids = owners.map((owner) => owner.id);
     const before = await getIdentities(real.table, ids);
     for (const owner of owners) {
-      const link = owner.links[connector];
+      const link = owner.links[slot];
       if (!link || link.by === "provisioning" || link.by === "projection") continue;
-      if (before.get(owner.id)?.links[connector]?.anchor === link.anchor) continue;
+      if (before.get(owner.id)?.links[slot]?.anchor === link.anchor) continue;
       yield { connector, name: nameOf(link), identity: labelOf(type, owner), by: link.by };
     }
   }

@@ -10,21 +10,23 @@ const IN_ONE_PROCESS: Tuning = { shards: 1, batchSize: 5000, reserveMs: 0, histo
 /** While the server works on one small batch, the next is prepared and the last is recorded. */
 const OVERLAPPED: Tuning = { ...IN_ONE_PROCESS, writing: { shards: 4, batchSize: 300 } };
 
-export interface RunOptions extends Partial<RunRequest>, Pick<Runtime, "onProgress" | "signal"> {
+export interface RunOptions
+  extends Partial<RunRequest>,
+    Pick<Runtime, "onProgress" | "signal" | "asOf"> {
   /** Stands between the workflow and each connector, in a plan. */
   readonly intercept?: (connect: Runtime["connect"]) => Runtime["connect"];
 }
 
 /** One cycle, from reading every connector to confirmed exports, in this process. */
 export async function run(site: Site, options: RunOptions = {}): Promise<Report> {
-  const { onProgress, signal, intercept, ...request } = options;
+  const { onProgress, signal, asOf, intercept, ...request } = options;
   const connections = new Connections();
   const connect = intercept?.(connections.connect) ?? connections.connect;
   // A plan has no server to wait for.
   const tuning = intercept ? IN_ONE_PROCESS : OVERLAPPED;
   try {
     return await runInProcess(
-      { ...localRuntime(site, connect), tuning, onProgress, signal },
+      { ...localRuntime(site, connect), tuning, onProgress, signal, asOf },
       request,
     );
   } finally {

@@ -15,6 +15,8 @@ export interface Context {
   readonly run: Run;
   /** The runtime's topology, and the spaces that have left it while their objects remain. */
   readonly topology: Topology;
+  /** The time that start dates, end dates and grace are judged by. It stands still, so all agree. */
+  readonly asOf: number;
   readonly ledger: Ledger;
   readonly tally: Tally;
   /** Reports that so many more objects have been dealt with. */

@@ -4,8 +4,8 @@ import type { Task } from "../model/work.ts";
 import { getItems, itemId, itemKey, putItem } from "../store/records/inbox.ts";
 import type { SpaceContext } from "./batch.ts";
 
-/** An object has at most one inbox item, and an identity one on matching and one on exporting. */
-export type Topic = "import" | "match" | "export";
+/** An object has at most one inbox item, and an identity one on each other topic. */
+export type Topic = "import" | "derive" | "match" | "export";
 
 const FIRST_DELAY_MS = 60_000;
 const LONGEST_DELAY_MS = 60 * 60_000;
@@ -75,13 +75,13 @@ export class Cases {
   }
 
   #common(retry: Retry, summary: string) {
-    const { id, connector, type } = this.#context.space;
+    const { id, connector, objectType: type } = this.#context.space;
     return {
       id: itemId(this.#topic, id, retry.task.id),
       connector,
       type,
       summary: summary.slice(0, SUMMARY_LENGTH),
-      retry,
+      retry: { step: retry.step, task: { id: retry.task.id, excuses: retry.task.excuses } },
     };
   }
 

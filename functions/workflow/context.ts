@@ -28,6 +28,14 @@ export async function openContext(runtime: Runtime, run: Run): Promise<Context> 
 export function contextFor(runtime: Runtime, run: Run, topology: Topology): Context {
   const { table } = runtime.home;
   const tally = new Tally();
-  const ledger = new Ledger(table, momentOf(run), tally, runtime.now);
-  return { runtime, table, run, topology, ledger, tally, progress: () => {} };
+  const asOf = runtime.asOf ?? runtime.now();
+  const ledger = new Ledger({
+    table,
+    topology,
+    tally,
+    asOf,
+    moment: momentOf(run),
+    now: runtime.now,
+  });
+  return { runtime, table, run, topology, asOf, ledger, tally, progress: () => {} };
 }

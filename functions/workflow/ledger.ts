@@ -1,21 +1,40 @@
-import type { IdentityType, Space } from "../config/topology.ts";
-import { consequencesOf, type Wake } from "../engine/consequences.ts";
+import type { IdentityType, Space, Topology } from "../config/topology.ts";
+import {
+  consequencesOf,
+  isTarget,
+  transitionOf,
+  type Version,
+  type Warrant,
+} from "../engine/consequences.ts";
 import { valuesOf } from "../engine/precedence.ts";
 import { claimTerms, identityTerms, objectTerms } from "../engine/terms.ts";
+import { datesOf } from "../engine/timers.ts";
+import { type Wake, wakesOf } from "../engine/wakes.ts";
 import type { Moment } from "../model/hazard.ts";
-import { bucketOf, spaceId } from "../model/ids.ts";
+import { bucketOf } from "../model/ids.ts";
 import type { Identity, StagedObject } from "../model/records.ts";
+import { except } from "../model/values.ts";
 import { type ListKind, ON_IDENTITIES, type StepName, type Task } from "../model/work.ts";
 import { identityKey } from "../store/records/identities.ts";
 import { put, remove } from "../store/records/json.ts";
 import { objectKey } from "../store/records/objects.ts";
 import { recentPages } from "../store/records/recent.ts";
 import { type Holder, holdersByTerm, termKey } from "../store/records/term-index.ts";
+import { type Timer, timerPages } from "../store/records/timers.ts";
 import { listName, workPages } from "../store/records/work.ts";
 import type { Key, Table, Write } from "../store/table.ts";
 import type { Tally } from "./tally.ts";
 
 const NO_TERMS: readonly string[] = [];
+
+interface Setting {
+  readonly table: Table;
+  readonly topology: Topology;
+  readonly tally: Tally;
+  readonly moment: Moment;
+  readonly asOf: number;
+  now(): number;
+}
 
 /**
  * Collects what a batch has decided, and stores it in the one order that survives a crash at any
@@ -23,10 +42,8 @@ const NO_TERMS: readonly string[] = [];
  * that are gone, and only then the hints that are no longer true.
  */
 export class Ledger {
-  readonly #table: Table;
-  readonly #moment: Moment;
-  readonly #tally: Tally;
-  readonly #now: () => number;
+  readonly #setting: Setting;
+  readonly #timers: Timer[] = [];
   readonly #changed: string[] = [];
   readonly #hints: Write[] = [];
   readonly #objects: Write[] = [];
@@ -38,11 +55,8 @@ export class Ledger {
   #work = new Map<string, Map<string, Task[]>>();
   #enqueued = 0;
 
-  constructor(table: Table, moment: Moment, tally: Tally, now: () => number) {
-    this.#now = now;
-    this.#table = table;
-    this.#moment = moment;
-    this.#tally = tally;
+  constructor(setting: Setting) {
+    this.#setting = setting;
   }
 
   enqueue(step: ListKind, subject: string, task: Task): void {
@@ -65,7 +79,7 @@ export class Ledger {
   /** Adds a task that stands for a whole bucket, and so for about `weight` objects. */
   enqueueBucket(step: StepName, subject: string, id: string, weight: number): void {
     const list = listName(step, subject);
-    this.writeFirst(...workPages(list, id.charAt(0), this.#moment, [{ id }], weight));
+    this.writeFirst(...workPages(list, id.charAt(0), this.#setting.moment, [{ id }], weight));
   }
 
   saveObject(space: Space, before: StagedObject | undefined, after: StagedObject): void {
@@ -77,6 +91,9 @@ export class Ledger {
 
   removeObject(space: Space, object: StagedObject): void {
     this.index({ group: space.id, id: object.anchor }, NO_TERMS, objectTerms(space, object));
+    // That drops what is remembered of its references.
+    if (space.inbound.flows.some((flow) => flow.reference))
+      this.enqueue("flow", space.id, { id: object.anchor });
     this.#goneObjects.push(remove(objectKey(space.id, object.anchor)));
   }
 
@@ -85,7 +102,7 @@ export class Ledger {
     type: IdentityType,
     before: Identity | undefined,
     after: Identity,
-    approved = false,
+    warrant?: Warrant,
   ): void {
     const was = before && { identity: before, values: valuesOf(type, before) };
     const is = { identity: after, values: valuesOf(type, after) };
@@ -95,23 +112,32 @@ export class Ledger {
     const claimed = before ? claimTerms(before) : NO_TERMS;
     this.index(holder, [...claimed, ...claimTerms(after)], claimed);
 
-    const { work, wakes } = consequencesOf(type, was, is, approved);
-    for (const { step, space, excuses } of work) {
-      this.enqueue(step, space.id, { id: after.id, excuses });
-    }
-    this.#wakes.push(...wakes);
-    this.#countChange(type, before, after);
+    const transition = transitionOf(type, was, is, warrant);
+    const work = consequencesOf(transition);
+    for (const { step, space, task } of work) this.enqueue(step, space.id, task);
+    this.#wakes.push(...wakesOf(transition));
+    this.setTimers(type, is, was);
+    this.#setting.tally.addChange(type, before, after);
     if (work.length > 0) this.#changed.push(after.id);
     this.#identities.push(put(identityKey(after.id), after));
   }
 
+  /** A timer that is no longer needed is left to ring, which does no harm. */
+  setTimers(type: IdentityType, is: Version, was?: Version): void {
+    const { asOf } = this.#setting;
+    for (const at of datesOf(type, is.identity, is.values, asOf)) {
+      if (was && datesOf(type, was.identity, was.values, asOf).includes(at)) continue;
+      this.#timers.push({ at, type: type.name, id: is.identity.id });
+    }
+  }
+
   /** Gives a holder these terms in place of those that it is known to have. */
   index(holder: Holder, terms: readonly string[], known = NO_TERMS): void {
-    for (const term of difference(terms, known)) {
+    for (const term of except(terms, known)) {
       const { partition, sort } = termKey(term, holder);
       this.#hints.push({ partition, sort, value: "" });
     }
-    for (const term of difference(known, terms)) this.removeAfterwards(termKey(term, holder));
+    for (const term of except(known, terms)) this.removeAfterwards(termKey(term, holder));
   }
 
   writeFirst(...writes: readonly Write[]): void {
@@ -133,10 +159,12 @@ export class Ledger {
 
   async commit(): Promise<void> {
     await this.#wake();
-    this.writeFirst(...recentPages(this.#now(), this.#changed.splice(0)));
+    const { table, moment, now } = this.#setting;
+    this.writeFirst(...recentPages(now(), this.#changed.splice(0)));
+    this.writeFirst(...timerPages(this.#timers.splice(0)));
     for (const [list, lanes] of this.#work) {
       for (const [lane, tasks] of lanes) {
-        this.writeFirst(...workPages(list, lane, this.#moment, tasks));
+        this.writeFirst(...workPages(list, lane, moment, tasks));
       }
     }
     const stages = [
@@ -148,41 +176,30 @@ export class Ledger {
     ];
     this.#work = new Map();
     this.#enqueued = 0;
-    for (const writes of stages) if (writes.length > 0) await this.#table.write(writes.splice(0));
+    for (const writes of stages) if (writes.length > 0) await table.write(writes.splice(0));
   }
 
   /** Finds who points to the things that changed, and has each of them looked at again. */
   async #wake(): Promise<void> {
     const wakes = this.#wakes.splice(0);
     if (wakes.length === 0) return;
+    const { table, topology } = this.#setting;
     const terms = wakes.map((wake) => wake.term);
-    const holders = await holdersByTerm(this.#table, terms);
-    wakes.forEach(({ step, connector, excuses }, index) => {
+    const holders = await holdersByTerm(table, terms);
+    wakes.forEach(({ step, where, excuses, stale }, index) => {
       for (const { group, id } of holders[index] ?? []) {
-        this.enqueue(step, ON_IDENTITIES.has(step) ? spaceId(connector, group) : group, {
-          id,
-          excuses,
-        });
+        for (const space of spacesOf(group, step, where))
+          this.enqueue(step, space, { id, excuses, stale });
       }
     });
-  }
 
-  #countChange(type: IdentityType, before: Identity | undefined, after: Identity): void {
-    if (before && !before.departed && after.departed) this.#tally.add("identities/deleted");
-    if (before?.provisional === after.provisional) return;
-    for (const { connector, provision } of type.spaces) {
-      if (provision?.reverseJoin !== "transient") continue;
-      const [was, is] = [before?.provisional?.[connector], after.provisional?.[connector]];
-      if (!was && is) this.#tally.add(`${connector}/provisional/staged`);
-      if (was && !is && after.links[connector]?.by !== "provisioning") {
-        this.#tally.add(`${connector}/provisional/withdrawn`);
-      }
+    function spacesOf(group: string, step: Wake["step"], where: Wake["where"]): string[] {
+      if (step === "flow") return [group];
+      const spaces = topology.types.get(group)?.spaces ?? [];
+      const chosen = where
+        ? spaces.filter((space) => isTarget(space) && where(space))
+        : spaces.slice(0, 1);
+      return chosen.map((space) => space.id);
     }
   }
-}
-
-function difference(terms: readonly string[], others: readonly string[]): readonly string[] {
-  if (terms.length === 0 || others.length === 0) return terms;
-  const excluded = new Set(others);
-  return terms.filter((term) => !excluded.has(term));
 }

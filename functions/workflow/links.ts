@@ -26,7 +26,7 @@ export async function ownersOf(
   const owners = new Map<string, Identity>();
   for (const [anchor, id] of hints) {
     const identity = identities.get(id);
-    if (identity?.links[space.connector]?.anchor === anchor) owners.set(anchor, identity);
+    if (identity?.links[space.slot]?.anchor === anchor) owners.set(anchor, identity);
   }
   return owners;
 }
@@ -39,7 +39,7 @@ export async function accountsOf(
 ): Promise<Map<string, StagedObject>> {
   const ids = new Map<string, string>();
   for (const { id, links } of identities) {
-    const link = links[space.connector];
+    const link = links[space.slot];
     if (link) ids.set(link.anchor, id);
   }
   const objects = await getObjects(table, space.id, ids.keys());

@@ -1,9 +1,11 @@
 import type { Space } from "../config/topology.ts";
-import { dnTerm, nameKey, nameOf } from "../engine/terms.ts";
+import { nameOf } from "../engine/facts.ts";
+import { childTerm, dnTerm, nameKey } from "../engine/terms.ts";
+import { dnKey, splitDn } from "../model/dn.ts";
 import { faultOf } from "../model/limits.ts";
 import type { StagedObject } from "../model/records.ts";
 import { getObjects } from "../store/records/objects.ts";
-import { idsByTerm } from "../store/records/term-index.ts";
+import { holdersByTerm, idsByTerm } from "../store/records/term-index.ts";
 import type { Table } from "../store/table.ts";
 
 // A name has one live object, beside any that are missing and any stale hints.
@@ -22,6 +24,24 @@ export async function objectsNamed(
     if (!named.has(key) || !object.missing) named.set(key, object);
   }
   return named;
+}
+
+/** For each DN of a mirrored tree, the staged entries that are directly under it. */
+export async function objectsUnder(table: Table, space: Space, dns: readonly string[]) {
+  const holders = await holdersByTerm(
+    table,
+    dns.map((dn) => childTerm(space, dn)),
+  );
+  const objects = await getObjects(
+    table,
+    space.id,
+    holders.flat().map(({ id }) => id),
+  );
+  return dns.map((dn, index) =>
+    (holders[index] ?? [])
+      .flatMap(({ id }) => objects.get(id) ?? [])
+      .filter((child) => !child.missing && dnKey(splitDn(nameOf(child)).parent) === dnKey(dn)),
+  );
 }
 
 async function anchorsNamed(table: Table, space: Space, names: readonly string[]) {

@@ -23,6 +23,14 @@ const DIGESTING: readonly StepName[] = [
   "join",
   "project",
 ];
+/** The steps that concern no connected system. */
+const INTERNAL: readonly StepName[] = [
+  "recheck",
+  "reindexIdentities",
+  "reviewIdentities",
+  "relocate",
+  "derive",
+];
 const CREATING: readonly StepName[] = ["provision", "create"];
 
 /** The connectors that this run cannot read or write, each with the reason. */
@@ -48,7 +56,7 @@ export async function obstacleTo(
   absences: Absences,
 ): Promise<string | undefined> {
   if (!includesPhase(context.run.request, PHASES[step])) return "its phase was not chosen";
-  if (step === "recheck" || step === "reindexIdentities" || step === "reviewIdentities") return;
+  if (INTERNAL.includes(step)) return;
   const connector = connectorOf(subject);
   if (absences.has(connector)) {
     const mayGoOn = DIGESTING.includes(step) && (await wasReadWhole(context, connector));
@@ -94,19 +102,23 @@ export function keySuppliersOf(topology: Topology, target: Space): Space[] {
   const keys = joinKeysOf(target);
   return spaces.filter(
     (space) =>
-      space.imports.some(({ to }) => keys.includes(to)) &&
+      space.inbound.flows.some(({ to }) => keys.includes(to)) &&
       spaces.some((other) => other.project && other !== space),
   );
 }
 
 /** A value that has never been read is not an absent one, and must not clear anything. */
 async function missingInput(context: Context, target: Space) {
-  const formulas = [...target.exports, target.provision?.naming?.parent];
-  const inputs = formulas.flatMap((formula) => formula?.inputs ?? []);
-  const keys = joinKeysOf(target);
-  for (const { connector, type, imports } of context.topology.spaces) {
+  const { scope, period, inputs, copiesAll } = target.outbound;
+  const read = [
+    ...inputs,
+    ...(scope?.inputs ?? []),
+    ...(period?.inputs ?? []),
+    ...joinKeysOf(target),
+  ];
+  for (const { connector, type, inbound } of context.topology.spaces) {
     if (type !== target.type) continue;
-    const supplies = imports.some(({ to }) => inputs.includes(to) || keys.includes(to));
+    const supplies = inbound.flows.some(({ to }) => copiesAll || read.includes(to));
     if (supplies && !(await wasReadWhole(context, connector))) {
       return `${connector} supplies some of their values, and has yet to be read`;
     }

@@ -7,6 +7,7 @@ import { releaseLease } from "../store/records/lease.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../store/records/reads.ts";
 import { forgetOlder } from "../store/records/recent.ts";
 import { getRun, putRun } from "../store/records/runs.ts";
+import { nextTimer } from "../store/records/timers.ts";
 import { pendingTurns } from "./advance.ts";
 import type { Context } from "./batch.ts";
 import { contextFor } from "./context.ts";
@@ -51,13 +52,17 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
     await forgetOlder(table, now);
     await addActivity(table, run.epoch, now, summary);
     if (record) {
-      const dueAt = nextDue(record, summary, nextRetry, now);
+      const dueAt = nextDue(record, summary, earliest(nextRetry, await nextTimer(table)), now);
       await putRun(table, { ...record, report: summary, dueAt });
     }
     return summary;
   } finally {
     await releaseLease(runtime.home, run.epoch);
   }
+}
+
+function earliest(one: number | undefined, other: number | undefined): number | undefined {
+  return one === undefined || other === undefined ? (one ?? other) : Math.min(one, other);
 }
 
 /** After a load, a change search would name every new account, which one full read does for less. */
@@ -99,7 +104,7 @@ async function surveyInbox({ table }: Context, absences: Absences) {
       // An entry that cannot be used has no retry: it stays so until someone mends it.
       if (!item.retry || item.attempts >= PERSISTENT_ATTEMPTS) persistent++;
       if (!item.retry || absences.has(item.connector)) continue;
-      nextRetry = Math.min(item.retryAt, nextRetry ?? item.retryAt);
+      nextRetry = earliest(item.retryAt, nextRetry);
     }
   }
   return { open, persistent, nextRetry };

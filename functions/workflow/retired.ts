@@ -1,4 +1,5 @@
-import type { IdentityType, Space, Topology } from "../config/topology.ts";
+import type { Direction } from "../config/rules.ts";
+import type { IdentityType, MetaverseAttribute, Space, Topology } from "../config/topology.ts";
 import { spaceId } from "../model/ids.ts";
 import { getManifest, type KnownSpace } from "../store/records/manifest.ts";
 import type { Table } from "../store/table.ts";
@@ -7,9 +8,7 @@ import type { Table } from "../store/table.ts";
 export async function topologyInForce(table: Table, topology: Topology): Promise<Topology> {
   const { spaces } = await getManifest(table);
   const isInFile = (known: KnownSpace) =>
-    topology.spaces.some(
-      ({ connector, type }) => connector === known.connector && type === known.type,
-    );
+    topology.spaces.some(({ id }) => id === spaceId(known.connector, known.objectType));
   return withRetired(
     topology,
     spaces.filter((known) => !isInFile(known)),
@@ -27,22 +26,21 @@ export function withRetired(topology: Topology, retired: readonly KnownSpace[]):
   return { ...topology, types, spaces: [...topology.spaces, ...spaces] };
 }
 
-function withoutRules({ connector, type, project, namedBy }: KnownSpace): Space {
+const NO_RULES: Direction = { flows: [], copiesAll: false, rules: [], inputs: [] };
+
+function withoutRules({ digests, ...known }: KnownSpace): Space {
   return {
-    id: spaceId(connector, type),
-    connector,
-    objectType: type,
-    secrets: [],
-    timed: false,
-    type,
-    project,
-    namedBy,
-    referenced: true,
+    ...known,
+    id: spaceId(known.connector, known.objectType),
+    referenced: known.slot === known.connector,
     wholeFile: false,
     attributes: new Map(),
+    secrets: [],
+    timed: false,
+    spreadsDeletes: false,
     join: [],
-    imports: [],
-    exports: [],
+    inbound: NO_RULES,
+    outbound: NO_RULES,
     deprovision: "keep",
     disabled: {},
     inboundDigest: "",
@@ -50,11 +48,21 @@ function withoutRules({ connector, type, project, namedBy }: KnownSpace): Space 
   };
 }
 
-function withSpace(type: IdentityType | undefined, space: Space): IdentityType {
-  const attributes = new Map(type?.attributes);
-  for (const [name, attribute] of attributes) {
-    attributes.set(name, { ...attribute, precedence: [...attribute.precedence, space.connector] });
-  }
-  const spaces = [...(type?.spaces ?? []), space];
-  return { name: space.type, digest: type?.digest ?? "", attributes, spaces };
+function withSpace(given: IdentityType | undefined, space: Space): IdentityType {
+  const type = given ?? emptyType(space.type);
+  const rankedLast = (attribute: MetaverseAttribute) => ({
+    ...attribute,
+    precedence: [...attribute.precedence, space.slot],
+  });
+  return {
+    ...type,
+    attributes: new Map([...type.attributes].map(([name, each]) => [name, rankedLast(each)])),
+    others: type.others && rankedLast(type.others),
+    spaces: [...type.spaces, space],
+  };
+}
+
+function emptyType(name: string): IdentityType {
+  const nothing = { spaces: [], groupedBy: [], facts: [], keys: [], lent: [] };
+  return { name, digest: "", attributes: new Map(), ...nothing };
 }

@@ -9,6 +9,8 @@ export interface Runtime {
   readonly home: Home;
   connect(plan: ConnectorPlan): Promise<Connector>;
   now(): number;
+  /** For a plan: the time that start dates, end dates and grace are judged by, in place of now. */
+  readonly asOf?: number;
   /** The time at which the current invocation will be ended, whatever it is doing. */
   deadline(): number;
   readonly tuning: Tuning;

@@ -16,10 +16,13 @@ export const PHASES: Record<StepName, WorkPhase> = {
   drain: "Stage",
   closeRead: "Stage",
   recheck: "Stage",
+  relocate: "Stage",
   flow: "SourceSync",
   join: "SourceSync",
   reverseJoin: "ReverseJoin",
   project: "SourceSync",
+  derive: "SourceSync",
+  regroup: "SourceSync",
   leave: "SourceSync",
   brakeImports: "SourceSync",
   provision: "AuxiliarySync",
@@ -59,6 +62,8 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
   const isRetired = (space: Space) => !connectors.some((plan) => plan.spaces.includes(space));
 
   return [
+    // What lies under an entry that we moved has moved already, as any read would show.
+    ...each("relocate"),
     ...eachConnector("poll"),
     ...each("reindexObjects"),
     ...each("reindexIdentities"),
@@ -73,6 +78,9 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("join"),
     ...each("reverseJoin"),
     ...each("project"),
+    // Ownership passes on before the former owner's object is missed.
+    ...each("derive"),
+    ...each("regroup"),
     ...each("leave"),
     ...each("brakeImports"),
     ...connectors.flatMap((plan) => outbound(plan.spaces)),

@@ -7,13 +7,16 @@ import { create } from "./export/create.ts";
 import { update } from "./export/update.ts";
 import { poll } from "./poll/poll.ts";
 import { reverseJoin } from "./reverse-join/reverse-join.ts";
+import { derive } from "./source-sync/derive.ts";
 import { flow } from "./source-sync/flow.ts";
 import { join } from "./source-sync/join.ts";
 import { leave } from "./source-sync/leave.ts";
 import { project } from "./source-sync/project.ts";
+import { regroup } from "./source-sync/regroup.ts";
 import { closeRead } from "./stage/close-read.ts";
 import { drain } from "./stage/drain.ts";
 import { recheck } from "./stage/recheck.ts";
+import { relocate } from "./stage/relocate.ts";
 import { stageBuckets } from "./stage/stage-buckets.ts";
 import {
   reindexIdentities,
@@ -35,10 +38,13 @@ export const STEPS: Record<StepName, Step> = {
   drain,
   closeRead: inOneSpace(closeRead),
   recheck: (context, _inbox, tasks) => recheck(context, tasks),
+  relocate: inOneSpace(relocate),
   flow: inOneSpace(flow, "import"),
   join: inOneSpace(join, "import"),
   reverseJoin: inOneSpace(reverseJoin, "match"),
   project: inOneSpace(project, "import"),
+  derive: inOneSpace(derive, "derive"),
+  regroup: inOneSpace(regroup),
   leave: inOneSpace(leave, "import"),
   brakeImports: inOneSpace((batch) => countHazards(batch, "imports")),
   provision: inOneSpace(provision, "export"),

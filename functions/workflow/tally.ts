@@ -1,3 +1,5 @@
+import type { IdentityType } from "../config/topology.ts";
+import type { Identity } from "../model/records.ts";
 import type { Effect, Report } from "../model/run.ts";
 import type { Counts } from "./payload.ts";
 
@@ -11,6 +13,20 @@ export class Tally {
 
   add(counter: Counter, amount = 1): void {
     this.counts[counter] = (this.counts[counter] ?? 0) + amount;
+  }
+
+  /** Counts a departure, and provisional accounts that were staged or withdrawn. */
+  addChange(type: IdentityType, before: Identity | undefined, after: Identity): void {
+    if (before && !before.departed && after.departed) this.add("identities/deleted");
+    if (before?.provisional === after.provisional) return;
+    for (const { connector, slot, provision } of type.spaces) {
+      if (provision?.reverseJoin !== "transient") continue;
+      const [was, is] = [before?.provisional?.[slot], after.provisional?.[slot]];
+      if (!was && is) this.add(`${connector}/provisional/staged`);
+      if (was && !is && after.links[slot]?.by !== "provisioning") {
+        this.add(`${connector}/provisional/withdrawn`);
+      }
+    }
   }
 }
 

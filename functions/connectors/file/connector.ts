@@ -41,7 +41,7 @@ export class FileConnector implements Connector {
 
   async check(): Promise<string> {
     const { location } = this.#file;
-    if (this.#plan.spaces.some((space) => space.exports.length > 0)) this.#requireUtf8();
+    if (this.#plan.spaces.some((space) => space.outbound.flows.length > 0)) this.#requireUtf8();
     if ((await this.#version()) === undefined) return `${location} is created by the first write`;
     let count = 0;
     let unusable = 0;
@@ -91,7 +91,7 @@ export class FileConnector implements Connector {
   async #version(): Promise<string | undefined> {
     const version = await this.#file.version();
     const { spaces } = this.#plan;
-    const isSource = spaces.some((space) => space.project || space.imports.length > 0);
+    const isSource = spaces.some((space) => space.project || space.inbound.flows.length > 0);
     if (version !== undefined || (!isSource && spaces.some((space) => space.provision))) {
       return version;
     }

@@ -19,7 +19,7 @@ const ELSEWHERE = "(other branches)";
 export class Branches {
   readonly #counts = new Map<string, { -readonly [Key in keyof Branch]: Branch[Key] }>();
 
-  add({ type }: Space, { entry, staged }: Sighting): void {
+  add({ objectType: type }: Space, { entry, staged }: Sighting): void {
     if (entry) this.#of(type, entry.dn).found++;
     if (staged) this.#of(type, staged.dn).known++;
   }

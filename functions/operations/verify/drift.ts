@@ -1,15 +1,15 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
-import { isTarget } from "../../engine/consequences.ts";
-import { differenceOf } from "../../engine/export-flow.ts";
-import type { Resolve } from "../../engine/import-flow.ts";
+import { isSource, isTarget } from "../../engine/consequences.ts";
+import { assess, type OutboundView } from "../../engine/export-flow.ts";
+import { nameOf } from "../../engine/facts.ts";
 import { labelOf } from "../../engine/labels.ts";
-import { link } from "../../engine/lifecycle.ts";
+import { type InboundView, link } from "../../engine/lifecycle.ts";
 import { valuesOf } from "../../engine/precedence.ts";
-import { lacksAccount } from "../../engine/provisioning.ts";
+import { isOwedAccount } from "../../engine/provisioning.ts";
+import { isEntitled, isInScope } from "../../engine/scope.ts";
 import { stage } from "../../engine/staging.ts";
-import { nameOf } from "../../engine/terms.ts";
 import type { Entry } from "../../model/change.ts";
-import { ObjectError } from "../../model/errors.ts";
+import { ObjectError, unlessFaulty } from "../../model/errors.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { type Attributes, changedAttributes } from "../../model/values.ts";
 import { type ShownValue, shown } from "../shown-values.ts";
@@ -37,8 +37,9 @@ export interface Sighting {
 export interface Lens {
   readonly space: Space;
   readonly type: IdentityType;
-  readonly inbound: Resolve;
-  readonly outbound: Resolve;
+  readonly asOf: number;
+  inbound(object: StagedObject): InboundView;
+  outbound(identity: Identity): OutboundView;
 }
 
 /** How a sighting departs from what the rules say, if it does. */
@@ -46,17 +47,18 @@ export function driftIn(lens: Lens, sighting: Sighting): Drift | undefined {
   const { space, type } = lens;
   const { entry, staged, identity } = sighting;
   const object = entry ?? staged;
-  if (!object) {
-    const isOwed = identity && space.provision && lacksAccount(identity, space);
-    return isOwed ? describe(space, "missing", labelOf(type, identity)) : undefined;
-  }
+  if (!object) return identity && lackOfAccount(lens, identity, labelOf(type, identity));
   const name = nameOf(object);
+  // A rule has aborted its delete.
+  if (!entry && identity?.links[space.slot]?.inbound?.event === "delete") return undefined;
   if (identity && staged && isTarget(space)) {
-    if (!entry) return identity.departed ? undefined : describe(space, "missing", name);
+    if (!entry) return lackOfAccount(lens, identity, name, true);
     const drift = accountDrift(lens, identity, stage(staged, entry)?.object ?? staged);
     if (drift) return drift;
   }
-  if (!space.project && space.imports.length === 0) return undefined;
+  if (!isSource(space)) return undefined;
+  const staysOut = !entry || unlessFaulty(() => isInScope(space, entry)) === false;
+  if (staysOut && (!staged || staged.excluded) && !identity) return undefined;
   if (staged?.missing && !entry) return describe(space, "held", name);
   if (entry && !stage(staged, entry)?.effect) return undefined;
   const [known, found] = [staged?.attributes ?? {}, entry?.attributes ?? {}];
@@ -68,18 +70,35 @@ export function driftIn(lens: Lens, sighting: Sighting): Drift | undefined {
   );
 }
 
+function lackOfAccount(
+  { space, type, asOf }: Lens,
+  identity: Identity,
+  name: string,
+  hadOne = false,
+) {
+  const subject = { type, space, identity, values: valuesOf(type, identity) };
+  const isOwed = unlessFaulty(() =>
+    hadOne ? isEntitled(space, identity, subject.values, asOf) : isOwedAccount(subject, asOf),
+  );
+  return isOwed === false ? undefined : describe(space, isOwed ? "missing" : "undetermined", name);
+}
+
 function accountDrift(
   { space, type, inbound, outbound }: Lens,
-  owner: Identity,
+  known: Identity,
   object: StagedObject,
 ) {
   const name = nameOf(object);
-  const own = owner.links[space.connector];
+  const by = known.links[space.slot]?.by ?? "";
   try {
     // A change that this system has the right to make will flow in, and is no drift.
-    const identity =
-      own && space.imports.length > 0 ? link(type, owner, space, object, own, inbound) : owner;
-    const difference = differenceOf(space, identity, valuesOf(type, identity), object, outbound);
+    const flowsIn = isSource(space) && !object.excluded;
+    const identity = flowsIn
+      ? link({ type, space, identity: known, object, by }, inbound(object))
+      : known;
+    const own = identity.links[space.slot];
+    const subject = { type, space, identity, values: valuesOf(type, identity) };
+    const difference = own && assess(subject, own, object, outbound(identity)).difference;
     if (!difference) return undefined;
     if (difference.kind === "delete") return describe(space, "leftover", name);
     const { set } = difference;
@@ -108,5 +127,5 @@ function describe(
   name: string,
   attributes: Drift["attributes"] = {},
 ): Drift {
-  return { connector: space.connector, type: space.type, kind, name, attributes };
+  return { connector: space.connector, type: space.objectType, kind, name, attributes };
 }

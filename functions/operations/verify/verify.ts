@@ -13,7 +13,8 @@ import {
   putLastVerification,
 } from "../../store/records/verification.ts";
 import { typeNamed } from "../../workflow/batch.ts";
-import { inboundResolver, outboundResolver } from "../../workflow/references.ts";
+import { inboundViews } from "../../workflow/references/inbound.ts";
+import { outboundViews } from "../../workflow/references/outbound.ts";
 import { topologyInForce } from "../../workflow/retired.ts";
 import type { Site } from "../site.ts";
 import { type Branch, Branches } from "./branches.ts";
@@ -187,16 +188,16 @@ async function suspectsIn(
   { space, sightings }: Sighted,
 ): Promise<Suspect[]> {
   const type = typeNamed(topology, space.type);
-  const place = { table: home.table, topology, space };
-  const values = sightings.flatMap(({ identity }) => (identity ? [valuesOf(type, identity)] : []));
+  const place = { table: home.table, topology, space, type, asOf: Date.now() };
+  const accounts = sightings.flatMap(({ entry: object, staged, identity }) =>
+    object && identity && isTarget(space)
+      ? { identity, values: valuesOf(type, identity), object: { ...staged, ...object } }
+      : [],
+  );
   const lens = {
-    space,
-    type,
-    inbound: await inboundResolver(
-      place,
-      isTarget(space) ? sightings.flatMap(({ entry }) => entry ?? []) : [],
-    ),
-    outbound: await outboundResolver(place, values),
+    ...place,
+    inbound: await inboundViews(place, accounts),
+    outbound: await outboundViews(place, accounts),
   };
   return sightings.flatMap((sighting) => {
     const drift = driftIn(lens, sighting);

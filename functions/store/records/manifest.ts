@@ -12,7 +12,9 @@ export interface Manifest {
 
 export interface KnownSpace {
   readonly connector: string;
+  readonly objectType: string;
   readonly type: string;
+  readonly slot: string;
   readonly project: boolean;
   readonly namedBy: "dn" | "anchor";
   /** Absent once the space is gone from the topology and only its objects remain. */

@@ -37,13 +37,14 @@ export function workPages(
 ): Write[] {
   const pages: (string | Task)[][] = [];
   let room = 0;
-  for (const task of tasks) {
-    const size = task.id.length + (task.excuses?.join().length ?? 0) + 3;
+  for (const task of tasks.some(hasNotes) ? merged(tasks) : tasks) {
+    const entry = hasNotes(task) ? task : task.id;
+    const size = typeof entry === "string" ? entry.length + 3 : JSON.stringify(entry).length;
     if (size > room) {
       pages.push([]);
       room = PAGE_CHARACTERS;
     }
-    pages.at(-1)?.push(task.excuses?.length ? task : task.id);
+    pages.at(-1)?.push(entry);
     room -= size;
   }
   return pages.map((page) => {
@@ -62,20 +63,17 @@ export async function takeWork(
   lanes: readonly string[],
   { moment, size }: { moment: Moment; size: number },
 ): Promise<Work> {
-  const tasks = new Map<string, Task>();
+  const tasks: Task[] = [];
   const pages: Key[] = [];
   let weight = 0;
   for await (const item of pagesBefore(table, list, lanes, moment)) {
     const page: Page = JSON.parse(item.value);
-    for (const entry of page.tasks) {
-      const task = typeof entry === "string" ? { id: entry } : entry;
-      tasks.set(task.id, merged(tasks.get(task.id), task));
-    }
+    for (const entry of page.tasks) tasks.push(typeof entry === "string" ? { id: entry } : entry);
     pages.push(item);
     weight += page.weight;
     if (weight >= size) break;
   }
-  return { tasks: [...tasks.values()], pages };
+  return { tasks: merged(tasks), pages };
 }
 
 export async function listsWithWork(table: Table): Promise<Set<string>> {
@@ -119,7 +117,25 @@ async function* pagesBefore(table: Table, list: string, lanes: readonly string[]
   }
 }
 
-function merged(known: Task | undefined, task: Task): Task {
-  if (!known?.excuses) return task;
-  return task.excuses ? { id: task.id, excuses: [...known.excuses, ...task.excuses] } : known;
+function hasNotes({ excuses, stale, afresh }: Task): boolean {
+  return Boolean(excuses?.length || stale?.length || afresh);
+}
+
+/** One task for each id, with all that any of them noted. */
+function merged(tasks: readonly Task[]): Task[] {
+  const byId = new Map<string, Task[]>();
+  for (const task of tasks) {
+    const same = byId.get(task.id);
+    if (same) same.push(task);
+    else byId.set(task.id, [task]);
+  }
+  return [...byId].map(([id, same]) => {
+    if (!same.some(hasNotes)) return { id };
+    const all = (note: "excuses" | "stale") => {
+      const noted = new Set(same.flatMap((task) => task[note] ?? []));
+      return noted.size > 0 ? [...noted] : undefined;
+    };
+    const afresh = same.some((task) => task.afresh) || undefined;
+    return { id, excuses: all("excuses"), stale: all("stale"), afresh };
+  });
 }

@@ -71,13 +71,13 @@ function takeEntitled(queue: Wish[], holders: readonly Holder[]): Wish | undefin
 
 /** A rehire gets their old value back, and a retry its reserved one, unless it has been taken. */
 async function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]) {
-  const { connector } = context.space;
+  const { slot } = context.space;
   const claims = wishes.flatMap((wish) => {
-    const reserved = wish.identity.provisional?.[connector]?.reserved?.[wish.attribute];
+    const reserved = wish.identity.provisional?.[slot]?.reserved?.[wish.attribute];
     const value =
       reserved?.wanted === wish.wanted
         ? reserved.value
-        : wish.identity.unique?.[connector]?.[wish.attribute];
+        : wish.identity.unique?.[slot]?.[wish.attribute];
     return value === undefined ? [] : { wish, value };
   });
   const terms = claims.map(({ wish, value }) => termOf(context, wish, value));

@@ -1,6 +1,7 @@
 import { NEW_GATE, withVerdict } from "../../engine/brake.ts";
 import { opposite } from "../../engine/join.ts";
 import { unlink } from "../../engine/lifecycle.ts";
+import { hasVanished } from "../../engine/scope.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { spaceId } from "../../model/ids.ts";
 import type { AmbiguousItem, Decision, ErrorItem, HeldItem } from "../../model/inbox.ts";
@@ -20,7 +21,7 @@ import { getObjects } from "../../store/records/objects.ts";
 import { type Context, inSpace, type SpaceContext } from "../batch.ts";
 import { pair } from "../joining/pairing.ts";
 import { accountsOf, ownersOf } from "../links.ts";
-import { inboundResolver } from "../references.ts";
+import { inboundViews } from "../references/inbound.ts";
 
 /** Acts on what people have decided since the last run, one decision at a time. */
 export async function applyDecisions(outer: Context): Promise<void> {
@@ -92,17 +93,21 @@ async function linkByHand(context: SpaceContext, anchor: string, id: string): Pr
   const owner = (await ownersOf(table, space, [object])).get(anchor);
   if (owner?.id === id) return true;
   const account = (await accountsOf(table, space, [identity])).get(id);
-  if ((owner && !owner.departed) || (account && !account.missing)) return false;
+  if ((owner && !owner.departed) || (account && !hasVanished(space, account))) return false;
 
   // An account that we disabled for a leaver is enabled for the one who takes it over.
-  const inherited = owner?.links[space.connector];
-  const resolve = await inboundResolver(context, [object]);
+  const inherited = owner?.links[space.slot];
+  const viewOf = await inboundViews(context, [{ object, identity }]);
   try {
-    pair(context, { object, identity, by: "decision", disabled: inherited?.disabled }, resolve);
+    pair(
+      context,
+      { object, identity, by: "decision", disabled: inherited?.disabled },
+      viewOf(object),
+    );
   } catch (error) {
     if (error instanceof ObjectError) return false;
     throw error;
   }
-  if (owner) ledger.saveIdentity(type, owner, unlink(type, owner, space));
+  if (owner) ledger.saveIdentity(type, owner, unlink(type, owner, space, context.asOf));
   return true;
 }

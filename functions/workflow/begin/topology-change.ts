@@ -64,15 +64,16 @@ async function readAsEmpty(context: Context, space: Space): Promise<void> {
 }
 
 function asKnown(topology: Topology, space: Space) {
-  const { connector, type, project, namedBy, inboundDigest, outboundDigest } = space;
+  const { connector, objectType, type, slot, project, namedBy, inboundDigest, outboundDigest } =
+    space;
   const digests = {
     inbound: inboundDigest,
     outbound: outboundDigest,
     type: typeNamed(topology, type).digest,
   };
-  return { connector, type, project, namedBy, digests };
+  return { connector, objectType, type, slot, project, namedBy, digests };
 }
 
-function idOf({ connector, type }: KnownSpace): string {
-  return spaceId(connector, type);
+function idOf({ connector, objectType }: KnownSpace): string {
+  return spaceId(connector, objectType);
 }

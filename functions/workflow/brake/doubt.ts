@@ -1,3 +1,4 @@
+import { isSource } from "../../engine/consequences.ts";
 import { getItem } from "../../store/records/inbox.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
@@ -27,9 +28,8 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
   }
   const { empty } = await getReadState(table, space.connector);
   if (!empty?.includes(space.objectType)) return undefined;
-  const isSource = space.project || space.imports.length > 0;
   // A target's only account may well have been deleted, and a file hides none from us.
-  const tolerated = isSource ? 0 : space.wholeFile ? Number.POSITIVE_INFINITY : 1;
+  const tolerated = isSource(space) ? 0 : space.wholeFile ? Number.POSITIVE_INFINITY : 1;
   return { cause: "it now reads as empty", tolerated, keepsUnlinked: true };
 }
 

@@ -31,7 +31,7 @@ export class Heap {
 
   /** The id follows from the exact set, so an answer to it cannot release anything else. */
   asItem(space: Space, hazard: HazardKind, status: HeldItem["status"], cause: string): HeldItem {
-    const { connector, type } = space;
+    const { connector, objectType: type } = space;
     const { count, upTo } = this;
     const [noun, fate] = WORDING[hazard];
     return {

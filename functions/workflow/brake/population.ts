@@ -1,4 +1,5 @@
 import { DECISIVE_POPULATION } from "../../engine/brake.ts";
+import { isMembership } from "../../engine/members.ts";
 import type { HazardKind } from "../../model/hazard.ts";
 import type { StagedObject } from "../../model/records.ts";
 import { scanObjects } from "../../store/records/objects.ts";
@@ -22,6 +23,9 @@ export async function populationFor(context: SpaceContext, kind: HazardKind): Pr
 }
 
 function membershipsIn({ space }: SpaceContext, { attributes }: StagedObject): number {
-  const references = space.exports.filter((flow) => flow.refersTo.length > 0);
-  return references.reduce((sum, flow) => sum + (attributes[flow.to]?.length ?? 0), 0);
+  const namesMembers = (name: string) =>
+    isMembership(name) ||
+    space.outbound.flows.some(({ to, reference }) => reference && to === name);
+  const lists = Object.entries(attributes).filter(([name]) => namesMembers(name));
+  return lists.reduce((sum, [, members]) => sum + members.length, 0);
 }

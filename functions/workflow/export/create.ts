@@ -1,31 +1,28 @@
-import { labelOf } from "../../engine/labels.ts";
-import { creationFor, hasReservations } from "../../engine/provisioning.ts";
-import { awaitingAccounts } from "../auxiliary-sync/awaiting.ts";
+import { creationFor } from "../../engine/provisioning.ts";
+import { awaitingAccounts, retryOf, towardsAccount } from "../auxiliary-sync/awaiting.ts";
 import type { Batch } from "../batch.ts";
-import { outboundResolver } from "../references.ts";
+import { outboundViews } from "../references/outbound.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";
 
 /** Creates accounts. A reference to one that does not exist yet follows in `update`. */
 export async function create(batch: Batch): Promise<void> {
-  const { space, type, ledger, cases } = batch;
+  const { space, ledger } = batch;
   const awaiting = await awaitingAccounts(batch);
-  const allValues = awaiting.map(({ values }) => values);
-  const resolve = await outboundResolver(batch, allValues);
+  const viewOf = await outboundViews(batch, awaiting);
 
   const planned: Planned[] = [];
-  for (const { identity, values } of awaiting) {
-    // A retry starts from the reverse join, as the account may have appeared in the meantime.
-    const retry = { step: "reverseJoin", task: { id: identity.id } } as const;
-    const plan = () => {
-      if (hasReservations(space, identity, values)) {
-        const change = creationFor(space, identity, values, resolve);
-        planned.push({ retry, identity, intent: { identity: identity.id, change } });
-      } else {
-        ledger.enqueue("provision", space.id, retry.task);
-      }
-    };
-    cases.attempt(retry, () => labelOf(type, identity), plan);
+  for (const subject of awaiting) {
+    const { identity } = subject;
+    const retry = retryOf(subject);
+    const creation = towardsAccount(batch, subject, () => creationFor(subject, viewOf(identity)));
+    if (creation?.intent) {
+      const { intent, isPartial } = creation;
+      planned.push({ retry, identity, intent, sequel: isPartial ? retry.task : undefined });
+    } else if (creation) {
+      // A parent wakes its children. By the turn of `update`, one that has not come never will.
+      ledger.enqueue(creation.lacks === "parent" ? "update" : "provision", space.id, retry.task);
+    }
   }
   await send(batch, planned);
 }

@@ -1,14 +1,15 @@
 import { labelOf } from "../../engine/labels.ts";
 import type { Change } from "../../model/change.ts";
 import type { Retry } from "../../model/inbox.ts";
+import type { Task } from "../../model/work.ts";
 import type { Batch } from "../batch.ts";
 import type { Sent } from "./record.ts";
 
 /** A write that a batch means to send. */
 export interface Planned extends Sent {
   readonly retry: Retry;
-  /** The account must be looked at again after this write. */
-  readonly isUnfinished?: boolean;
+  /** The task of looking at the account again after this write, if that is needed. */
+  readonly sequel?: Task;
 }
 
 /** Puts a write in the inbox. `wants` is a name that it waits for. */

@@ -1,4 +1,5 @@
 import { afterWrite, type Confirmation, netEffect } from "../../engine/confirmation.ts";
+import { isSource } from "../../engine/consequences.ts";
 import { attach, unlink } from "../../engine/lifecycle.ts";
 import type { Change } from "../../model/change.ts";
 import type { Identity, Intent, Link, StagedObject } from "../../model/records.ts";
@@ -22,14 +23,14 @@ const EFFECTS: Record<Change["type"], Effect> = {
 
 /** Brings the connector space and the identity up to date with a write that happened. */
 export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Confirmation): void {
-  const { run, space, type, ledger } = context;
+  const { run, space, type, ledger, asOf } = context;
   const { intent, identity, before } = sent;
   const { change } = intent;
   if (change.type === "delete" || change.type === "rename") {
     ledger.request("recheck", WHOLE_INBOX, "waiting");
   }
   if (change.type === "delete") {
-    ledger.saveIdentity(type, identity, unlink(type, identity, space));
+    ledger.saveIdentity(type, identity, unlink(type, identity, space, asOf), "deprovisioned");
     if (before) ledger.removeObject(space, before);
     return;
   }
@@ -43,10 +44,17 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
   });
   ledger.saveObject(space, before, object);
   // Unique values flow back, and a value that we overwrote is no longer this system's word.
-  if (space.imports.length > 0) ledger.enqueue("flow", space.id, { id: object.anchor });
+  if (isSource(space) || space.inbound.scope)
+    ledger.enqueue("flow", space.id, { id: object.anchor });
+  if (change.type === "rename" && space.mirror) {
+    ledger.enqueue("relocate", space.id, { id: object.anchor, stale: [change.dn] });
+  }
 
   if (change.type === "modify" && intent.disabled === undefined) return;
-  const link: Omit<Link, "anchor"> = identity.links[space.connector] ?? { by: "provisioning" };
+  const link: Omit<Link, "anchor"> = identity.links[space.slot] ?? {
+    by: "provisioning",
+    outbound: intent.outbound,
+  };
   const disabled = intent.disabled === undefined ? link.disabled : intent.disabled || undefined;
   ledger.saveIdentity(type, identity, attach(identity, space, object, { ...link, disabled }));
 }

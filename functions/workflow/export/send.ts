@@ -1,3 +1,4 @@
+import { namingAttributes } from "../../engine/naming.ts";
 import { uniqueTerm } from "../../engine/terms.ts";
 import type { Outcome } from "../../model/change.ts";
 import { intentPages } from "../../store/records/intents.ts";
@@ -5,13 +6,14 @@ import { getReadState, putReadState, withoutCheckpoint } from "../../store/recor
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
 import { type Batch, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
 import { withFreeNames } from "./free-names.ts";
+import { withoutParents } from "./leaves-first.ts";
 import { failWrite, type Planned } from "./planned.ts";
 import { countWrite, recordWrite } from "./record.ts";
 
 /** Stores the intents, writes to the connected system, and records each outcome. */
 export async function send(batch: Batch, wanted: readonly Planned[]): Promise<void> {
   const { runtime, topology, table, space, ledger } = batch;
-  const planned = await withFreeNames(batch, wanted);
+  const planned = await withFreeNames(batch, await withoutParents(batch, wanted));
   if (planned.length === 0) return;
 
   const intents = planned.map(({ intent }) => intent);
@@ -44,7 +46,7 @@ function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
   if (outcome.status === "done") {
     countWrite(batch, write);
     recordWrite(batch, write, outcome);
-    if (write.isUnfinished) ledger.enqueue("update", space.id, write.retry.task);
+    if (write.sequel) ledger.enqueue("update", space.id, write.sequel);
   } else if (outcome.status === "refused") {
     if (outcome.nameTakenOutOfScope) yieldName(batch, write, outcome.message);
     else failWrite(batch, write, outcome.message);
@@ -55,11 +57,11 @@ function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
 function yieldName(batch: Batch, write: Planned, message: string): void {
   const { space, ledger } = batch;
   const { identity, intent } = write;
-  const rdn = space.provision?.naming?.rdn ?? "";
-  const name = identity.provisional?.[space.connector]?.reserved?.[rdn]?.value;
+  const [rdn = ""] = intent.change.dn ? namingAttributes(intent.change.dn) : [];
+  const name = identity.provisional?.[space.slot]?.reserved?.[rdn]?.value;
   if (intent.change.type !== "add" || name === undefined) {
     failWrite(batch, write, message);
-  } else if (name === identity.unique?.[space.connector]?.[rdn]) {
+  } else if (name === identity.unique?.[space.slot]?.[rdn]) {
     const advice = "check its object class and the rights of the account that Rejoin binds as";
     failWrite(batch, write, `their account seems to be there still, out of sight; ${advice}`);
   } else {

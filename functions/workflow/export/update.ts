@@ -1,30 +1,40 @@
 import { setBy } from "../../engine/confirmation.ts";
+import { isSource } from "../../engine/consequences.ts";
 import { wordToKeep } from "../../engine/echo.ts";
-import { differenceOf, shouldBeDisabled } from "../../engine/export-flow.ts";
-import { hazardsOf, permittedChange, type Situation } from "../../engine/hazards.ts";
-import type { Resolve } from "../../engine/import-flow.ts";
+import {
+  type Assessment,
+  assess,
+  type OutboundView,
+  type Subject,
+} from "../../engine/export-flow.ts";
+import { nameOf } from "../../engine/facts.ts";
+import { excuse, hazardsOf, permittedWrite } from "../../engine/hazards.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { attach } from "../../engine/lifecycle.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
-import { nameOf } from "../../engine/terms.ts";
 import type { Change } from "../../model/change.ts";
-import type { Retry } from "../../model/inbox.ts";
 import { checkObjectSize } from "../../model/limits.ts";
-import type { Identity, Intent, StagedObject } from "../../model/records.ts";
-import type { Attributes } from "../../model/values.ts";
+import {
+  type Identity,
+  type Intent,
+  isSameRecord,
+  type Link,
+  type StagedObject,
+} from "../../model/records.ts";
+import type { Task } from "../../model/work.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { accountsOf } from "../links.ts";
-import { outboundResolver } from "../references.ts";
+import { outboundViews } from "../references/outbound.ts";
+import { reportOrphans } from "./orphans.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";
 
-interface Account {
-  readonly retry: Retry;
-  readonly identity: Identity;
-  readonly values: Attributes;
+interface Account extends Subject {
+  readonly task: Task;
+  readonly link: Link;
   readonly object: StagedObject;
 }
 
@@ -32,16 +42,17 @@ interface Account {
 export async function update(batch: Batch): Promise<void> {
   const brake = await Barrier.open(batch, "exports");
   const accounts = await loadAccounts(batch, brake);
-  const allValues = accounts.map(({ values }) => values);
-  const resolve = await outboundResolver(batch, allValues);
+  const viewOf = await outboundViews(batch, accounts, batch);
   const planned = accounts.flatMap(
     (account) =>
       batch.cases.attempt(
-        account.retry,
+        { step: "update", task: account.task },
         () => labelOf(batch.type, account.identity),
-        () => nextWrite(batch, brake, account, resolve),
+        () => nextWrite(batch, brake, account, viewOf(account.identity)),
       ) ?? [],
   );
+  // A value must be known as ours before it is there, or after a crash it would pass for theirs.
+  if (planned.some(({ before }) => before?.placed)) await batch.ledger.commit();
   await send(batch, planned);
 }
 
@@ -49,63 +60,88 @@ async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
   const { table, space, type, cases } = batch;
   const identities = await getIdentities(table, idsIn(batch));
   const objects = await accountsOf(table, space, identities.values());
+  const unprovided = [...identities.values()].filter(
+    (one) => space.provision && lacksAccount(one, space),
+  );
+  await reportOrphans(batch, unprovided);
+  // A failed creation is the business of the steps that create.
+  for (const { id } of unprovided) cases.keep(id);
+
   return batch.tasks.flatMap((task) => {
     const identity = identities.get(task.id);
+    const link = identity?.links[space.slot];
     const object = objects.get(task.id);
-    if (identity && object && !object.missing) {
-      const retry = { step: "update", task: brake.recall(task) } as const;
-      return { retry, identity, object, values: valuesOf(type, identity) };
+    if (identity && link && object && !object.missing) {
+      const values = valuesOf(type, identity);
+      return { type, space, identity, values, link, object, task: brake.recall(task) };
     }
     brake.withdraw(task.id);
-    // A failed creation is the business of the steps that create.
-    if (identity && space.provision && lacksAccount(identity, space)) cases.keep(task.id);
     return [];
   });
 }
 
-function nextWrite(
-  batch: Batch,
-  brake: Barrier,
-  account: Account,
-  resolve: Resolve,
-): Planned | undefined {
+function nextWrite(batch: Batch, brake: Barrier, account: Account, view: OutboundView) {
   const { space } = batch;
-  const { retry, identity, values, object } = account;
-  const difference = differenceOf(space, identity, values, object, resolve);
+  const { id, excuses = [] } = account.task;
+  const assessment = assess(account, account.link, account.object, view);
+  const { difference, object } = assessment;
+  const identity = remember(batch, account, assessment);
   if (!difference) {
-    brake.withdraw(identity.id);
-    noteDisabledState(batch, account);
+    brake.withdraw(id);
     return undefined;
   }
-  const situation = { space, object, difference, excuses: retry.task.excuses ?? [] };
+
+  const situation = { space, object, difference, excuses };
   const hazards = hazardsOf(situation);
-  const { held, undecided } = brake.submit(retry.task, () => nameOf(object), hazards);
+  const { held, undecided } = brake.submit(account.task, () => nameOf(object), hazards);
   // Until the brake has counted, the rest waits too, so that most movers take one write.
-  const change = undecided ? undefined : permittedChange(situation, held);
-  if (!change) return undefined;
-  const intent = intentFor(batch, identity, situation, change);
-  return { retry, identity, before: object, intent, isUnfinished: hazards.length > 0 };
+  const write = undecided ? undefined : permittedWrite(situation, held);
+  if (!write) return undefined;
+
+  const { change, partial } = write;
+  const released = held.length === 0 ? (partial?.map(excuse.released) ?? []) : [];
+  const isUnfinished = hazards.length > 0 || partial || difference.kind === "disable";
+  return {
+    retry: { step: "update", task: account.task },
+    identity,
+    before: object,
+    intent: intentFor(batch, identity, assessment, change),
+    sequel: isUnfinished ? { id, excuses: [...excuses, ...released] } : undefined,
+  } satisfies Planned;
 }
 
-/** An account may be as it should be with no write of ours, as when someone disabled it first. */
-function noteDisabledState({ space, type, ledger }: Batch, { identity, object }: Account): void {
-  const link = identity.links[space.connector];
-  const disabled = shouldBeDisabled(space, identity) || undefined;
-  if (!link || link.disabled === disabled) return;
-  ledger.saveIdentity(type, identity, attach(identity, space, object, { ...link, disabled }));
+/** Stores what the assessment has found that takes no write, as when someone else disabled it first. */
+function remember(
+  { space, type, ledger }: Batch,
+  account: Account,
+  assessment: Assessment,
+): Identity {
+  const { identity } = account;
+  const { difference, object } = assessment;
+  if (object !== account.object) {
+    ledger.saveObject(space, account.object, object);
+    if (isSource(space)) ledger.enqueue("flow", space.id, { id: object.anchor });
+  }
+  const link = difference
+    ? assessment.link
+    : { ...assessment.link, disabled: assessment.disabled || undefined };
+  const states = ["disabled", "leftAt", "unclaimed", "outbound"] as const;
+  if (states.every((state) => isSameRecord(link[state], account.link[state]))) return identity;
+  const after = attach(identity, space, object, link);
+  ledger.saveIdentity(type, identity, after, assessment.disabled ? "deprovisioned" : undefined);
+  return after;
 }
 
 function intentFor(
   { space, type }: Batch,
   identity: Identity,
-  { object }: Situation,
+  { object, link, disabled }: Assessment,
   change: Change,
 ): Intent {
   if (change.type === "delete") return { identity: identity.id, change };
   const set = setBy(space, change, object);
   checkObjectSize({ ...object.attributes, ...set });
   const ownWord = wordToKeep(space, type, identity, object, Object.keys(set));
-  const disabled = shouldBeDisabled(space, identity);
-  const flips = disabled !== Boolean(identity.links[space.connector]?.disabled);
+  const flips = disabled !== Boolean(link.disabled);
   return { identity: identity.id, change, ownWord, disabled: flips ? disabled : undefined };
 }

@@ -1,6 +1,6 @@
+import { nameOf } from "../../engine/facts.ts";
 import type { Ambiguity, Doubt, Party } from "../../engine/join.ts";
 import { labelOf } from "../../engine/labels.ts";
-import { nameOf } from "../../engine/terms.ts";
 import type { Candidate, Retry } from "../../model/inbox.ts";
 import type { Batch } from "../batch.ts";
 import type { Neighbourhood } from "./neighbourhood.ts";

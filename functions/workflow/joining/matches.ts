@@ -1,7 +1,7 @@
 import type { Match, Party } from "../../engine/join.ts";
 import type { Retry } from "../../model/inbox.ts";
 import type { Batch } from "../batch.ts";
-import { inboundResolver } from "../references.ts";
+import { inboundViews } from "../references/inbound.ts";
 import { labelFor } from "./ambiguity.ts";
 import type { Neighbourhood } from "./neighbourhood.ts";
 import { pair } from "./pairing.ts";
@@ -26,13 +26,12 @@ export async function linkMatches(
     const by = batch.space.join[rule]?.label;
     return object && identity && by ? { subject, object, identity, by } : [];
   });
-  const objects = pairs.map(({ object }) => object);
-  const resolve = await inboundResolver(batch, objects);
+  const viewOf = await inboundViews(batch, pairs);
   for (const { subject, ...found } of pairs) {
     batch.cases.attempt(
       { step, task: { id: subject.id } },
       () => labelFor(batch, around, subject),
-      () => pair(batch, found, resolve),
+      () => pair(batch, found, viewOf(found.object)),
     );
   }
 }

@@ -1,5 +1,7 @@
+import { readable } from "../../engine/facts.ts";
 import { type Holders, type LookUp, opposite, type Party } from "../../engine/join.ts";
 import { valuesOf } from "../../engine/precedence.ts";
+import { hasVanished } from "../../engine/scope.ts";
 import { joinTerms } from "../../engine/terms.ts";
 import type { Identity, Side, StagedObject } from "../../model/records.ts";
 import type { Attributes } from "../../model/values.ts";
@@ -59,7 +61,14 @@ export class Neighbourhood {
     return this.load(side, [...new Set(found.flat())]);
   }
 
+  /** Finds those who are in scope. */
   readonly lookUp: LookUp = (side, rule, term) => {
+    const found = this.lookUpAll(side, rule, term);
+    if (side === "identity" || !this.#context.space.inbound.scope) return found;
+    return { ...found, parties: found.parties.filter(({ id }) => !this.objects.get(id)?.excluded) };
+  };
+
+  readonly lookUpAll: LookUp = (side, rule, term) => {
     const ids = this.#hints[side].get(term);
     if (!ids?.length) return NOBODY;
     const parties = ids
@@ -79,7 +88,7 @@ export class Neighbourhood {
       const owner = owners.get(id);
       if (owner) this.owners.set(id, owner);
       if (object.missing) continue;
-      const terms = termsOf(id, object.attributes);
+      const terms = termsOf(id, readable(space, object));
       this.#parties.object.set(id, { side: "object", id, terms, linked: owner !== undefined });
     }
   }
@@ -90,7 +99,7 @@ export class Neighbourhood {
     // A link whose object has vanished is there to be taken over.
     const partners = new Map<string, string>();
     for (const [id, account] of await accountsOf(table, space, identities.values())) {
-      if (!account.missing) partners.set(id, account.anchor);
+      if (!hasVanished(space, account)) partners.set(id, account.anchor);
     }
     const termsOf = await this.#termReader("identity", ids, partners);
     for (const [id, identity] of identities) {

@@ -1,5 +1,4 @@
-import type { Resolve } from "../../engine/import-flow.ts";
-import { link } from "../../engine/lifecycle.ts";
+import { type InboundView, link } from "../../engine/lifecycle.ts";
 import type { Identity, Link, StagedObject } from "../../model/records.ts";
 import type { SpaceContext } from "../batch.ts";
 import { hintedIdentity } from "../links.ts";
@@ -13,15 +12,15 @@ export interface Pair extends Pick<Link, "by" | "disabled"> {
 export function pair(
   { ledger, tally, space, type }: SpaceContext,
   { object, identity, by, disabled }: Pair,
-  resolve: Resolve,
+  view: InboundView,
   isNew = false,
 ): void {
-  const linked = link(type, identity, space, object, { by, disabled }, resolve);
+  const linked = link({ type, space, identity, object, by }, view, disabled);
   if (hintedIdentity(space, object) !== identity.id) {
     ledger.saveObject(space, object, { ...object, identity: identity.id });
   }
   // The vanished object whose link is taken over need wait at the brake no longer.
-  const former = identity.links[space.connector];
+  const former = identity.links[space.slot];
   if (former) ledger.enqueue("leave", space.id, { id: former.anchor });
   ledger.saveIdentity(type, isNew ? undefined : identity, linked);
 

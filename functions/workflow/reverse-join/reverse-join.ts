@@ -1,5 +1,8 @@
-import { allMatching, match, type Party } from "../../engine/join.ts";
+import { allMatching, type Match, match, type Party } from "../../engine/join.ts";
+import { labelOf } from "../../engine/labels.ts";
+import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
+import { checkKeys } from "../../engine/terms.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
@@ -10,7 +13,7 @@ import { Neighbourhood } from "../joining/neighbourhood.ts";
  * space, and only an identity that no rule matches to anything goes on to be provisioned.
  */
 export async function reverseJoin(batch: Batch): Promise<void> {
-  const { space, ledger } = batch;
+  const { space, type, ledger, cases } = batch;
   const around = new Neighbourhood(batch);
   const parties = await around.load("identity", idsIn(batch));
   const isSubject = ({ id }: Party) => {
@@ -21,12 +24,19 @@ export async function reverseJoin(batch: Batch): Promise<void> {
   await around.surround("identity", parties);
   for (const party of parties) if (party.linked) showRunnersUp(batch, around, party);
 
+  const hasFilters = space.join.some(({ filters }) => filters.identity);
   const matched: Matched[] = [];
   for (const subject of subjects) {
     const task = { id: subject.id };
-    const found = match(subject, around.lookUp);
+    const found = accountFor(batch, around, subject);
     if (found.kind === "none") {
-      if (space.provision) ledger.enqueue("provision", space.id, task);
+      const identity = around.identities.get(subject.id);
+      if (!space.provision || !identity) continue;
+      const provision = () => {
+        if (hasFilters) checkKeys(space, "identity", valuesOf(type, identity));
+        ledger.enqueue("provision", space.id, task);
+      };
+      cases.attempt({ step: "reverseJoin", task }, () => labelOf(type, identity), provision);
     } else if (found.kind === "link") {
       matched.push({ subject, match: found });
       showRunnersUp(batch, around, subject, found.partner);
@@ -39,6 +49,13 @@ export async function reverseJoin(batch: Batch): Promise<void> {
     }
   }
   await linkMatches(batch, around, matched, "reverseJoin");
+}
+
+/** An account outside the scope counts too, where the alternative is to make a second. */
+function accountFor({ space }: Batch, around: Neighbourhood, subject: Party): Match {
+  const found = match(subject, around.lookUp);
+  const looksFurther = found.kind === "none" && space.provision && space.inbound.scope;
+  return looksFurther ? match(subject, around.lookUpAll) : found;
 }
 
 /** Any other object that matches may be a second account of the same person, which someone should see. */

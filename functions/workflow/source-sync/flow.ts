@@ -1,41 +1,60 @@
 import { isTarget } from "../../engine/consequences.ts";
-import { link } from "../../engine/lifecycle.ts";
-import { nameOf } from "../../engine/terms.ts";
+import { nameOf } from "../../engine/facts.ts";
+import { type InboundView, link } from "../../engine/lifecycle.ts";
+import { isInScope } from "../../engine/scope.ts";
+import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { ownersOf } from "../links.ts";
-import { inboundResolver } from "../references.ts";
+import { inboundViews } from "../references/inbound.ts";
 import { firstJoinStep } from "./join.ts";
 
-/** Flows the attributes of changed objects into their identities. */
+/** Tests the scope of changed objects, and flows their attributes into their identities. */
 export async function flow(batch: Batch): Promise<void> {
-  const { table, space, type, ledger, cases } = batch;
-  const staged = await getObjects(table, space.id, idsIn(batch));
+  const { table, space, cases } = batch;
+  const staged = [...(await getObjects(table, space.id, idsIn(batch))).values()];
   // A missing object goes on contributing until the brake lets it go.
-  const objects = [...staged.values()].filter((object) => !object.missing);
+  for (const { anchor, missing } of staged) if (missing) cases.keep(anchor);
+  const objects = staged.filter((object) => !object.missing);
   const owners = await ownersOf(table, space, objects);
-  const resolve = await inboundResolver(batch, objects);
+  const linkings = objects.map((object) => ({ object, identity: owners.get(object.anchor) }));
+  const viewOf = await inboundViews(batch, linkings, batch);
 
-  for (const object of objects) {
-    const task = { id: object.anchor };
-    const identity = owners.get(object.anchor);
-    const before = identity?.links[space.connector];
-    if (!identity || !before) {
-      ledger.enqueue(firstJoinStep(type, space), space.id, task);
-      cases.keep(task.id);
-      continue;
-    }
-    // Whatever changed in the account may be drift.
-    if (isTarget(space)) ledger.enqueue("update", space.id, { id: identity.id });
+  for (const { object, identity } of linkings) {
     cases.attempt(
-      { step: "flow", task },
+      { step: "flow", task: { id: object.anchor } },
       () => `${space.connector} ${nameOf(object)}`,
-      () => {
-        const after = link(type, identity, space, object, before, resolve);
-        if (JSON.stringify(after) !== JSON.stringify(identity)) {
-          ledger.saveIdentity(type, identity, after);
-        }
-      },
+      () => flowOne(batch, object, identity, viewOf(object)),
     );
   }
+}
+
+function flowOne(
+  batch: Batch,
+  given: StagedObject,
+  identity: Identity | undefined,
+  view: InboundView,
+) {
+  const { space, type, ledger, cases } = batch;
+  const task = { id: given.anchor };
+  const before = identity?.links[space.slot];
+  // Whatever changed in the account may be drift.
+  if (identity && isTarget(space)) ledger.enqueue("update", space.id, { id: identity.id });
+
+  const excluded = !isInScope(space, given) || undefined;
+  const object = excluded === given.excluded ? given : { ...given, excluded };
+  if (object !== given) ledger.saveObject(space, given, object);
+  if (!identity || !before) {
+    if (excluded) return;
+    ledger.enqueue(firstJoinStep(type, space), space.id, task);
+    return cases.keep(task.id);
+  }
+
+  // To leave the scope is to be gone, which the brake must hear of, as it must of a return.
+  const hasNeverSpoken = before.by === "provisioning" && !before.values && !before.words;
+  const mustWait = excluded && !before.excluded && !hasNeverSpoken;
+  if (mustWait || object !== given) ledger.enqueue("leave", space.id, task);
+  if (mustWait) return;
+  const after = link({ type, space, identity, object, by: before.by }, view);
+  if (!isSameRecord(after, identity)) ledger.saveIdentity(type, identity, after);
 }

@@ -1,7 +1,9 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
+import { readable } from "../../engine/facts.ts";
 import { type Ambiguity, match, type Party } from "../../engine/join.ts";
+import { checkKeys } from "../../engine/terms.ts";
 import { type Batch, idsIn } from "../batch.ts";
-import { raiseAmbiguity } from "../joining/ambiguity.ts";
+import { labelFor, raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
 
@@ -34,7 +36,7 @@ export async function joinObjects(batch: Batch) {
     ledger.enqueue("flow", space.id, { id });
     cases.keep(id);
   }
-  const subjects = parties.filter((party) => !party.linked);
+  const subjects = parties.filter((party) => !party.linked && mayJoin(batch, around, party));
   await around.surround("object", subjects);
 
   const matched: Matched[] = [];
@@ -47,6 +49,19 @@ export async function joinObjects(batch: Batch) {
   }
   await linkMatches(batch, around, matched, "join");
   return { around, unmatched };
+}
+
+/** An object whose key cannot be computed may be anyone's, so it is not projected either. */
+function mayJoin(batch: Batch, around: Neighbourhood, party: Party): boolean {
+  const { space, cases } = batch;
+  const object = around.objects.get(party.id);
+  if (!object || object.excluded) return false;
+  const hasKeys = () => {
+    checkKeys(space, "object", readable(space, object));
+    return true;
+  };
+  const retry = { step: "join", task: { id: party.id } } as const;
+  return cases.attempt(retry, () => labelFor(batch, around, party), hasKeys) ?? false;
 }
 
 /** A case is shown once, from the side that it keeps waiting: for an account, that is its person. */

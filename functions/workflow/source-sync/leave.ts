@@ -1,8 +1,9 @@
+import { nameOf } from "../../engine/facts.ts";
+import { isAborted } from "../../engine/import-flow.ts";
 import { allMatching, type Party } from "../../engine/join.ts";
-import { unlink } from "../../engine/lifecycle.ts";
-import { nameOf } from "../../engine/terms.ts";
+import { afterDelete, type InboundView, link, withdraw } from "../../engine/lifecycle.ts";
 import type { Hazard } from "../../model/hazard.ts";
-import type { Identity } from "../../model/records.ts";
+import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Batch, idsIn } from "../batch.ts";
@@ -10,42 +11,85 @@ import { Barrier } from "../brake/barrier.ts";
 import { doubtAbout } from "../brake/doubt.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
 import { ownersOf } from "../links.ts";
+import { inboundViews } from "../references/inbound.ts";
 
 const GONE: readonly Hazard[] = [{ kind: "gone", weight: 1, fingerprint: "" }];
 
-/** Lets missing objects go, once the brake does, and withdraws what they contributed. */
+/** Lets go of objects that are missing or out of scope, once the brake does, and of what they gave. */
 export async function leave(batch: Batch): Promise<void> {
-  const { table, space, type, ledger, tally, cases } = batch;
+  const { table, space, ledger, cases } = batch;
   const objects = await getObjects(table, space.id, idsIn(batch));
   const owners = await ownersOf(table, space, objects.values());
   const brake = await Barrier.open(batch, "imports");
   const doubt = await doubtAbout(batch);
   const succeeded = await withSuccessors(batch, [...owners.values()]);
+  const kept = await keptByRules(batch, objects, owners);
 
   for (const { id } of batch.tasks) {
     const object = objects.get(id);
-    if (!object?.missing) {
-      brake.withdraw(id);
-      if (object) cases.keep(id);
-      continue;
-    }
     const owner = owners.get(id);
-    if (owner && succeeded.has(owner.id)) {
+    const leavesScope = object?.excluded && owner && !owner.links[space.slot]?.excluded;
+    if (!object || !(object.missing || leavesScope) || kept.has(id)) {
+      brake.withdraw(id);
+      if (object && !object.missing) cases.keep(id);
+    } else if (owner && succeeded.has(owner.id)) {
       brake.withdraw(id);
       ledger.enqueue("postponed", space.id, { id });
-      continue;
+    } else {
+      // Nobody depends on an unlinked object, unless the read is suspect and it may yet be adopted.
+      const matters = (owner && !owner.departed) || doubt?.keepsUnlinked;
+      const { held, approved } = brake.submit({ id }, () => nameOf(object), matters ? GONE : []);
+      if (held.length > 0) continue;
+      letGo(batch, object, owner, approved);
+      brake.withdraw(id);
     }
-    // Nobody depends on an unlinked object, unless the read is suspect and it may yet be adopted.
-    const matters = (owner && !owner.departed) || doubt?.keepsUnlinked;
-    const { held, approved } = brake.submit({ id }, () => nameOf(object), matters ? GONE : []);
-    if (held.length > 0) continue;
-
-    if (owner) ledger.saveIdentity(type, owner, unlink(type, owner, space), approved);
-    ledger.removeObject(space, object);
-    brake.withdraw(id);
-    tally.add(`${space.connector}/imported/deleted`);
-    ledger.request("recheck", WHOLE_INBOX, "waiting");
   }
+}
+
+function letGo(batch: Batch, object: StagedObject, owner: Identity | undefined, approved: boolean) {
+  const { space, type, ledger, tally, asOf } = batch;
+  if (owner) {
+    const after = (object.missing ? afterDelete : withdraw)(type, owner, space, asOf);
+    ledger.saveIdentity(type, owner, after, approved ? "approved" : undefined);
+  }
+  ledger.request("recheck", WHOLE_INBOX, "waiting");
+  if (!object.missing) return;
+  ledger.removeObject(space, object);
+  tally.add(`${space.connector}/imported/deleted`);
+}
+
+/** The anchors of the objects whose delete a rule aborts, or fails for. Their links stay. */
+async function keptByRules(
+  batch: Batch,
+  objects: ReadonlyMap<string, StagedObject>,
+  owners: ReadonlyMap<string, Identity>,
+): Promise<Set<string>> {
+  const { space, type, ledger, cases } = batch;
+  const deleted = [...(space.inbound.rules.length > 0 ? owners : [])].flatMap(
+    ([anchor, identity]) => {
+      const object = objects.get(anchor);
+      const by = identity.links[space.slot]?.by;
+      return object?.missing && !object.excluded && by
+        ? { type, space, identity, object, by, isGone: true }
+        : [];
+    },
+  );
+  const viewOf = await inboundViews(batch, deleted);
+  const goes = (meeting: (typeof deleted)[number], view: InboundView) => {
+    if (!isAborted(meeting)) return true;
+    const after = link(meeting, view);
+    if (!isSameRecord(after, meeting.identity)) ledger.saveIdentity(type, meeting.identity, after);
+    return false;
+  };
+  const kept = deleted.filter(
+    (meeting) =>
+      !cases.attempt(
+        { step: "leave", task: { id: meeting.object.anchor } },
+        () => `${space.connector} ${nameOf(meeting.object)}`,
+        () => goes(meeting, viewOf(meeting.object)),
+      ),
+  );
+  return new Set(kept.map(({ object }) => object.anchor));
 }
 
 /**

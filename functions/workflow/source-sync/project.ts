@@ -1,18 +1,19 @@
+import { nameOf } from "../../engine/facts.ts";
+import { isAborted } from "../../engine/import-flow.ts";
 import { twinsOf } from "../../engine/join.ts";
 import { isReturnOf } from "../../engine/lifecycle.ts";
-import { nameOf } from "../../engine/terms.ts";
 import { projectedId } from "../../model/ids.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import type { Batch } from "../batch.ts";
 import { raiseAmbiguity } from "../joining/ambiguity.ts";
 import { pair } from "../joining/pairing.ts";
-import { inboundResolver } from "../references.ts";
+import { inboundViews } from "../references/inbound.ts";
 import { joinObjects } from "./join.ts";
 
 /** Joins what can be joined, and makes an identity of each object that is left. */
 export async function project(batch: Batch): Promise<void> {
-  const { space, cases } = batch;
+  const { space, type, cases } = batch;
   const { around, unmatched } = await joinObjects(batch);
   if (!space.project) return;
 
@@ -26,12 +27,15 @@ export async function project(batch: Batch): Promise<void> {
     else if (object) objects.push(object);
   }
 
-  const resolve = await inboundResolver(batch, objects);
-  for (const { object, identity, isNew } of await identitiesFor(batch, objects)) {
+  const found = await identitiesFor(batch, objects);
+  const viewOf = await inboundViews(batch, found);
+  for (const { object, identity, isNew } of found) {
+    const projection = { object, identity, by: "projection" };
     cases.attempt(
       { step: "join", task: { id: object.anchor } },
       () => `${space.connector} ${nameOf(object)}`,
-      () => pair(batch, { object, identity, by: "projection" }, resolve, isNew),
+      () =>
+        isAborted({ type, space, ...projection }) || pair(batch, projection, viewOf(object), isNew),
     );
   }
 }

@@ -23,7 +23,7 @@ async function reportRejects({ table, space, ledger }: SpaceContext): Promise<vo
     if (known) ledger.removeAfterwards(itemKey(id));
     return;
   }
-  const { connector, type } = space;
+  const { connector, objectType: type } = space;
   const causes = [...sample, ...(count > sample.length ? ["and more"] : [])].join("; ");
   const summary = `${count} ${count === 1 ? "entry" : "entries"} of ${connector} cannot be used: ${causes}`;
   // A rejection covers only these very faults: on another line, one may be somebody's row.

@@ -3,6 +3,7 @@ import type { InboxItem } from "../../model/inbox.ts";
 import type { Task } from "../../model/work.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
 import type { Context } from "../batch.ts";
+import { ringTimers } from "./ring-timers.ts";
 
 /**
  * Takes inbox items up again: at the start of a run all that are `due`, and whenever an object has
@@ -11,6 +12,7 @@ import type { Context } from "../batch.ts";
 export async function recheck(context: Context, tasks: readonly Task[]): Promise<void> {
   const { runtime, table, ledger } = context;
   const isStart = tasks.some((task) => task.id === "due");
+  if (isStart) await ringTimers(context);
   for await (const items of scanInbox(table)) {
     for (const item of items) {
       const space = spaceId(item.connector, item.type);

@@ -1,6 +1,7 @@
 import { isTarget, seeksLinks } from "../../engine/consequences.ts";
-import { reconsider } from "../../engine/lifecycle.ts";
+import { needsDeriving } from "../../engine/derived-facts.ts";
 import { valuesOf } from "../../engine/precedence.ts";
+import { reconsider } from "../../engine/presence.ts";
 import { identityTerms, objectTerms } from "../../engine/terms.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { scanIdentities } from "../../store/records/identities.ts";
@@ -19,28 +20,34 @@ export function reindexObjects(batch: Batch): Promise<void> {
 export function reindexIdentities(batch: Batch): Promise<void> {
   const { type, ledger } = batch;
   return eachIdentity(batch, (identity) => {
-    const terms = identityTerms(type, identity, valuesOf(type, identity));
-    ledger.index({ group: type.name, id: identity.id }, terms);
+    const values = valuesOf(type, identity);
+    ledger.index({ group: type.name, id: identity.id }, identityTerms(type, identity, values));
+    ledger.setTimers(type, { identity, values });
   });
 }
 
 export function reviewObjects(batch: Batch): Promise<void> {
   const { space, ledger } = batch;
-  return eachObject(batch, ({ anchor, missing }) =>
-    ledger.enqueue(missing ? "leave" : "flow", space.id, { id: anchor }),
-  );
+  return eachObject(batch, ({ anchor: id, missing }) => {
+    ledger.enqueue(missing ? "leave" : "flow", space.id, { id, afresh: true });
+    if (space.computed) ledger.enqueue("regroup", space.id, { id, afresh: true });
+  });
 }
 
 export function reviewIdentities(batch: Batch): Promise<void> {
-  const { space, type, ledger } = batch;
+  const { space, type, ledger, asOf } = batch;
   return eachIdentity(batch, (identity) => {
-    const reconsidered = reconsider(type, identity);
-    if (reconsidered !== identity) ledger.saveIdentity(type, identity, reconsidered);
-    const task = { id: identity.id };
-    if (identity.links[space.connector]) {
+    const task = { id: identity.id, afresh: true } as const;
+    if (needsDeriving(type) || identity.derived) {
+      if (space === type.spaces[0]) ledger.enqueue("derive", space.id, task);
+    } else {
+      const reconsidered = reconsider(type, identity, asOf);
+      if (reconsidered !== identity) ledger.saveIdentity(type, identity, reconsidered);
+    }
+    if (identity.links[space.slot]) {
       if (isTarget(space)) ledger.enqueue("update", space.id, task);
     } else if (seeksLinks(space) && !identity.departed) {
-      ledger.enqueue("reverseJoin", space.id, task);
+      ledger.enqueue("reverseJoin", space.id, { id: identity.id });
     }
   });
 }

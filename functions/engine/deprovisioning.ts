@@ -1,0 +1,54 @@
+import type { Link, StagedObject } from "../model/records.ts";
+import { type Attributes, sameValues } from "../model/values.ts";
+import { reactToDelete } from "./events.ts";
+import type { Assessment, OutboundView, Subject } from "./export-flow.ts";
+import { inContext } from "./facts.ts";
+import { resolved } from "./import-flow.ts";
+import { endOfGrace } from "./timers.ts";
+
+/** What becomes of an account whose person has departed, or has left the scope. */
+export function deprovisioning(
+  subject: Subject,
+  given: Link,
+  object: StagedObject,
+  view: OutboundView,
+): Assessment {
+  const { space, identity } = subject;
+  const { aborted, set: ruled } = rulesOnDelete(subject, given, view);
+  const link: Link = {
+    ...given,
+    outbound: given.outbound && { ...given.outbound, event: "delete" },
+  };
+  const disables = space.deprovision === "disable" && !aborted;
+  const outcome = { link, object, disabled: disables || link.disabled === true };
+  const set = differing(object, { ...(disables && space.disabled), ...ruled });
+
+  if (!aborted && space.deprovision === "delete")
+    return { ...outcome, difference: { kind: "delete" } };
+  if (set) return { ...outcome, difference: { kind: "disable", set } };
+  // Grace starts only here, so that it never runs out while the brake holds the first step.
+  if (aborted || (identity.departed && space.graceSeconds === undefined)) return outcome;
+  const left = { ...link, leftAt: link.leftAt ?? identity.departed?.at ?? view.now };
+  const isOver = view.now >= (endOfGrace(space, left) ?? Number.POSITIVE_INFINITY);
+  return { ...outcome, link: left, difference: isOver ? { kind: "delete" } : undefined };
+}
+
+function rulesOnDelete({ type, space, identity, values }: Subject, link: Link, view: OutboundView) {
+  const { outbound } = space;
+  if (outbound.rules.length === 0) return { aborted: false, set: {} };
+  const last = identity.departed ? { ...values, ...link.outbound?.seen } : values;
+  const attributes = inContext(type, space, "outbound", identity, last, link.by);
+  const { aborted, set } = reactToDelete(outbound, attributes);
+  const ruled = outbound.flows.flatMap((flow) => {
+    const given = set[flow.to];
+    return given ? [[flow.to, resolved(flow, given, view.resolve)] as const] : [];
+  });
+  return { aborted, set: Object.fromEntries(ruled) };
+}
+
+function differing(object: StagedObject, wanted: Attributes): Attributes | undefined {
+  const differences = Object.entries(wanted).filter(
+    ([name, values]) => !sameValues(object.sent?.[name] ?? object.attributes[name], values),
+  );
+  return differences.length > 0 ? Object.fromEntries(differences) : undefined;
+}

@@ -1,0 +1,101 @@
+import type { Flow } from "../config/rules.ts";
+import type { IdentityType, Mirror, Space } from "../config/topology.ts";
+import { dnKey, formatDn, isWithin, parseDn, splitDn } from "../model/dn.ts";
+import { unlessFaulty } from "../model/errors.ts";
+import { isFact } from "../model/facts.ts";
+import { PLACE } from "../model/mirror.ts";
+import { type Attributes, isBytes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
+
+// In the metaverse, a DN inside the mirrored tree ends in this in place of its base.
+const BASE = "{base}";
+/** Text that only looks like that gets one more `!` on the way in, and loses it on the way out. */
+const LOOKALIKE = /\{base\}!*$/;
+const PLACE_NAMES: readonly string[] = Object.values(PLACE);
+
+/** A space's imports. In a mirror there is one for each attribute in any of these sets. */
+export function importsOf(space: Space, ...sets: (object | undefined)[]): readonly Flow[] {
+  const { mirror, inbound } = space;
+  if (!mirror || !inbound.copiesAll) return inbound.flows;
+  return withCopies(inbound.flows, sets, mirror.copies, (value) => relative(mirror, value));
+}
+
+/** A space's exports, likewise. An attribute that no source copies is left alone. */
+export function exportsOf(
+  type: IdentityType,
+  space: Space,
+  ...sets: (object | undefined)[]
+): readonly Flow[] {
+  const { mirror, outbound } = space;
+  if (!mirror || !outbound.copiesAll) return outbound.flows;
+  const isCopied = (name: string) =>
+    mirror.copies(name) &&
+    !type.attributes.get(name)?.refersTo.length &&
+    type.spaces.some((source) => source.inbound.copiesAll && source.mirror?.copies(name));
+  return withCopies(outbound.flows, sets, isCopied, (value) => absolute(mirror, value));
+}
+
+/** Where an entry belongs. Nothing while its parent is not there. */
+export function mirroredDn(
+  { base }: Mirror,
+  values: Attributes,
+  nameOf: (id: string) => string | undefined,
+): string | undefined {
+  const [rdn] = values[PLACE.rdn] ?? NO_VALUES;
+  const [parentId] = values[PLACE.parent] ?? NO_VALUES;
+  const isAtTheTop = !values[PLACE.path]?.[0]?.includes(",");
+  const parent = isAtTheTop ? base : parentId && nameOf(parentId);
+  return rdn && parent ? `${rdn},${parent}` : undefined;
+}
+
+/** A server may escape and space a DN in its own way, but a name in another case is a new name. */
+export function isOtherName(dn: string, other: string): boolean {
+  if (dn === other) return false;
+  const nameIn = (text: string) => splitDn(text).rdn.map((part) => part.value);
+  return dnKey(dn) !== dnKey(other) || !sameValues(nameIn(dn), nameIn(other));
+}
+
+function withCopies(
+  stated: readonly Flow[],
+  sets: readonly (object | undefined)[],
+  isCopied: (name: string) => boolean,
+  rebase: (value: Value) => Value,
+): Flow[] {
+  const flows = [...stated];
+  const seen = new Set([...PLACE_NAMES, ...stated.map((flow) => flow.to)]);
+  for (const set of sets) {
+    for (const to in set) {
+      if (seen.has(to) || isFact(to) || !isCopied(to)) continue;
+      seen.add(to);
+      const inputs = [to];
+      const evaluate = (attributes: Attributes) => attributes[to]?.map(rebase) ?? NO_VALUES;
+      flows.push({
+        to,
+        inputs,
+        sources: inputs,
+        evaluate,
+        once: false,
+        unique: false,
+        secret: false,
+      });
+    }
+  }
+  return flows;
+}
+
+function relative({ base }: Mirror, value: Value): Value {
+  if (LOOKALIKE.test(value)) return `${value}!`;
+  if (!value.includes("=") || isBytes(value) || !isWithin(value, base)) return value;
+  if (value.endsWith(base)) return value.slice(0, -base.length) + BASE;
+  if (!isDn(value)) return value;
+  const inner = formatDn(parseDn(value).slice(0, -parseDn(base).length));
+  return inner === "" ? BASE : `${inner},${BASE}`;
+}
+
+function absolute({ base }: Mirror, value: Value): Value {
+  if (value.endsWith(BASE)) return value.slice(0, -BASE.length) + base;
+  return LOOKALIKE.test(value) ? value.slice(0, -1) : value;
+}
+
+function isDn(text: string): boolean {
+  return unlessFaulty(() => parseDn(text)) !== undefined;
+}

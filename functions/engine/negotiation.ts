@@ -1,0 +1,141 @@
+import type { IdentityType, MetaverseAttribute } from "../config/topology.ts";
+import { type Identity, type Settled, unlessEmpty, type Word, withKey } from "../model/records.ts";
+import { except, NO_VALUES, sameValues, union, type Value } from "../model/values.ts";
+import { attributeNamed, negotiates, originOf, winningValues } from "./precedence.ts";
+
+// Where several systems may each edit an attribute, only a *change* in a system's word counts. The
+// identity keeps the value that was settled on, so no old copy brings back what was cleared, our
+// own writes change nothing, and the loss of an account loses no value.
+
+export interface Statement extends Omit<Word, "overruled"> {
+  readonly name: string;
+  readonly attribute: MetaverseAttribute;
+  readonly isEcho: boolean;
+}
+
+/** Who is speaking, and when the object last changed. */
+export interface Speaker {
+  readonly slot: string;
+  readonly at: number;
+  /** Whether an identity stays although it has no account there, so that no reference can name it. */
+  isAway(id: string): boolean;
+}
+
+interface Case extends Statement, Speaker {
+  readonly identity: Identity;
+  readonly earlier?: Word;
+  readonly settled?: Settled;
+}
+
+/** Hears one object. Gives what is settled after that, and the words for its link. */
+export function negotiate(
+  type: IdentityType,
+  identity: Identity,
+  speaker: Speaker,
+  statements: readonly Statement[],
+) {
+  if (statements.length === 0) return { settled: identity.settled };
+  const settled = { ...identity.settled };
+  const words: Record<string, Word> = {};
+  for (const statement of statements) {
+    const { name, values, digest } = statement;
+    const earlier = identity.links[speaker.slot]?.words?.[name];
+    if (earlier && sameValues(earlier.values, values)) {
+      words[name] = { ...earlier, digest };
+      continue;
+    }
+    const known = settled[name] ?? inherited(type, identity, statement);
+    const next = heard(type, { ...statement, ...speaker, identity, earlier, settled: known });
+    if (next) settled[name] = next;
+    else delete settled[name];
+    const isOverruled = !statement.isEcho && !sameValues(next?.values, values);
+    words[name] = { values, digest, overruled: isOverruled || undefined };
+  }
+  return { settled: unlessEmpty(settled), words };
+}
+
+/** A new owner has its way only where it has been edited since we last wrote, or we never write. */
+export function handedOver(type: IdentityType, identity: Identity, owner: string): Identity {
+  let { settled } = identity;
+  for (const [name, word] of Object.entries(identity.links[owner]?.words ?? {})) {
+    const attribute = attributeNamed(type, name);
+    if (attribute?.authority !== "owner") continue;
+    const insists = word.overruled || !attribute.twoWay.includes(owner);
+    const values = insists ? word.values : (settled?.[name]?.values ?? NO_VALUES);
+    settled = withKey(settled, name, { values, from: owner });
+  }
+  return { ...identity, owner, settled };
+}
+
+function heard(type: IdentityType, found: Case): Settled | undefined {
+  const { attribute, identity, name, slot, earlier, settled, isEcho } = found;
+  if (attribute.authority === "merge") return merged(found);
+  if (isEcho) {
+    const hasLost = settled?.from === slot && originOf(type, identity, name) !== slot;
+    return hasLost ? undefined : settled;
+  }
+  if (!prevails(found)) return settled;
+  const values = union(found.values, unspoken(found));
+  const heir = values.length === 0 && isMasterless(found) ? heirTo(found) : undefined;
+  return heir ?? { values, from: slot, at: earlier ? found.at : undefined };
+}
+
+function prevails(found: Case): boolean {
+  const { attribute, identity, slot, earlier, settled, values, at } = found;
+  if (attribute.authority === "owner" && !isMasterless(found)) return slot === identity.owner;
+  if (!earlier && values.length === 0) return false;
+  if (!settled) return true;
+  const { precedence } = attribute;
+  const outranks = precedence.indexOf(slot) <= precedence.indexOf(settled.from);
+  if (attribute.authority !== "latest") {
+    const isVacant = settled.values.length === 0 || !identity.links[settled.from];
+    return outranks || (earlier !== undefined && isVacant);
+  }
+  if (!earlier) return outranks && settled.at === undefined;
+  // An edit of the very value that was settled came after it, whatever two clocks say.
+  if (sameValues(earlier.values, settled.values)) return true;
+  return at > (settled.at ?? 0) || (at === settled.at && outranks);
+}
+
+function merged(found: Case): Settled | undefined {
+  const { attribute, identity, name, slot, earlier, settled, values, isEcho, digest } = found;
+  // A reference may resolve long after our write, and cannot have been altered on its way.
+  if (isEcho && digest === undefined) return settled;
+  const offered = attribute.precedence
+    .filter((other) => !negotiates(attribute, other))
+    .flatMap((other) => identity.links[other]?.values?.[name] ?? []);
+  const added = except(except(values, earlier?.values), offered);
+  const removed = isEcho ? NO_VALUES : except(except(earlier?.values, values), unspoken(found));
+  if (added.length + removed.length === 0) return settled;
+  return { values: union(except(settled?.values, removed), added), from: slot };
+}
+
+/** The settled references that this system leaves out through no edit of anyone's. */
+function unspoken(found: Case): readonly Value[] {
+  const { attribute, slot, earlier, settled, values, digest, isAway } = found;
+  if (digest === undefined || !attribute.twoWay.includes(slot)) return NO_VALUES;
+  const isEdited = digest !== earlier?.digest;
+  const isReplaced = isEdited && values.length === 1 && settled?.values.length === 1;
+  if (isReplaced && attribute.authority !== "merge") return NO_VALUES;
+  return except(settled?.values, values).filter((id) => !isEdited || isAway(id));
+}
+
+/** The owner has no say in this attribute, so the others go by rank. */
+function isMasterless({ attribute, identity }: Case): boolean {
+  return attribute.authority === "owner" && !attribute.sources.includes(identity.owner ?? "");
+}
+
+function heirTo({ attribute, identity, name, slot }: Case): Settled | undefined {
+  for (const from of except(attribute.precedence, [slot, ...attribute.twoWay])) {
+    const values = identity.links[from]?.words?.[name]?.values;
+    if (values?.length) return { values, from };
+  }
+  return undefined;
+}
+
+/** What rank had decided, where an attribute has only just come to be negotiated. */
+function inherited(type: IdentityType, identity: Identity, { name, attribute }: Statement) {
+  const from = attribute.authority === "merge" ? undefined : originOf(type, identity, name);
+  if (from === undefined || !negotiates(attribute, from)) return undefined;
+  return { values: winningValues(attribute, identity, name), from };
+}

@@ -1,0 +1,99 @@
+import type { IdentityType } from "../config/topology.ts";
+import { type Identity, isSameRecord, withLink } from "../model/records.ts";
+import type { Attributes } from "../model/values.ts";
+import { describe } from "./labels.ts";
+import { handedOver } from "./negotiation.ts";
+import { valuesOf } from "./precedence.ts";
+import { stageProvisional } from "./provisioning.ts";
+import { covers, isInForce } from "./scope.ts";
+import { joinKeysOf } from "./terms.ts";
+
+/**
+ * An identity is here as long as its owner's object is in force or, where it has no owner, that of
+ * any projecting connector. Gives the very same identity if nothing follows.
+ */
+export function reconsider(
+  type: IdentityType,
+  given: Identity,
+  now: number,
+  before = given,
+): Identity {
+  const identity = withOwner(type, atTime(given, now), before);
+  const { owner, links } = identity;
+  const isHere = owner
+    ? isInForce(links[owner])
+    : type.spaces.some(({ project, slot }) => project && isInForce(links[slot]));
+  if (!isHere) return away(type, identity, now, before);
+  return stageProvisional(
+    type,
+    identity.departed ? { ...identity, departed: undefined } : identity,
+    now,
+  );
+}
+
+/** Passes ownership to the first connector whose rule matches. Throws `ObjectError`. */
+export function withChosenOwner(type: IdentityType, given: Identity, now: number): Identity {
+  if (!type.owner?.length || given.departed) return given;
+  const identity = atTime(given, now);
+  const values = valuesOf(type, identity);
+  const chosen = type.owner.find(
+    ({ slot, when }) => isInForce(identity.links[slot]) && (when?.holds(values) ?? true),
+  );
+  return chosen && chosen.slot !== identity.owner ? handedOver(type, identity, chosen.slot) : given;
+}
+
+function atTime(given: Identity, now: number): Identity {
+  let identity = given;
+  for (const slot in given.links) {
+    const link = given.links[slot];
+    const idle = (link?.period && !covers(link.period, now)) || undefined;
+    if (link && link.idle !== idle) identity = withLink(identity, slot, { ...link, idle });
+  }
+  return identity;
+}
+
+/** The creator is the first owner, and whoever brings a leaver back is the next. */
+function withOwner(type: IdentityType, identity: Identity, before: Identity): Identity {
+  if (!type.owner) return identity.owner ? { ...identity, owner: undefined } : identity;
+  const { owner, links } = identity;
+  if (owner && !before.departed) return identity;
+  const sources = type.spaces.flatMap(({ project, slot }) =>
+    project && isInForce(links[slot]) ? slot : [],
+  );
+  const next = owner
+    ? sources.find((slot) => !isInForce(before.links[slot]))
+    : (sources.find((slot) => links[slot]?.by === "projection") ?? sources[0]);
+  return next && next !== owner ? handedOver(type, identity, next) : identity;
+}
+
+function away(type: IdentityType, identity: Identity, now: number, before: Identity): Identity {
+  const links = Object.values(identity.links);
+  // An object that is only outside its period goes on saying who this is.
+  const speaking = links.some((link) => link.idle) ? identity : undefined;
+  const earlier = identity.departed;
+  const departed = {
+    keys: {
+      ...(earlier?.keys ?? joinKeysIn(type, before)),
+      ...(speaking && joinKeysIn(type, speaking)),
+    },
+    label: speaking || !earlier ? describe(type, speaking ?? before) : earlier.label,
+    at: earlier?.at ?? endOfPeriod(before, now),
+  };
+  const settled = links.length > 0 ? identity.settled : undefined;
+  if (isSameRecord(departed, earlier) && settled === identity.settled) return identity;
+  return { ...identity, departed, settled, provisional: undefined };
+}
+
+/** An end date that was known ahead counts from that day, and a back-dated one only from now. */
+function endOfPeriod({ links }: Identity, now: number): number {
+  const ends = Object.values(links).flatMap(({ period, idle }) =>
+    !idle && period?.until !== undefined && period.until <= now ? period.until : [],
+  );
+  return ends.length > 0 ? Math.max(...ends) : now;
+}
+
+function joinKeysIn(type: IdentityType, identity: Identity): Attributes {
+  const keys = type.spaces.flatMap(joinKeysOf);
+  const values = Object.entries(valuesOf(type, identity));
+  return Object.fromEntries(values.filter(([name]) => keys.includes(name)));
+}

@@ -1,0 +1,35 @@
+import type { Space } from "../config/topology.ts";
+import type { Entry } from "../model/change.ts";
+import { fact } from "../model/facts.ts";
+import type { Identity, Link, StagedObject } from "../model/records.ts";
+import type { Attributes } from "../model/values.ts";
+import { readable } from "./facts.ts";
+
+export function isInScope(space: Space, entry: Entry): boolean {
+  return space.inbound.scope?.holds(readable(space, entry)) ?? true;
+}
+
+/** Whether a link to this object is there to be taken over. */
+export function hasVanished(space: Space, { missing, excluded }: StagedObject): boolean {
+  return missing === true || (excluded === true && !space.provision);
+}
+
+/** Whether an identity should have an account in a space at this time. */
+export function isEntitled(space: Space, identity: Identity, values: Attributes, now: number) {
+  const { scope, period } = space.outbound;
+  if (identity.departed) return false;
+  if (scope && !scope.holds({ ...values, [fact.direction]: ["export"] })) return false;
+  return !period || covers(period.of(values), now);
+}
+
+export function limitsAccounts({ outbound }: Space): boolean {
+  return outbound.scope !== undefined || outbound.period !== undefined;
+}
+
+export function covers({ from, until }: NonNullable<Link["period"]>, now: number): boolean {
+  return (from === undefined || from <= now) && (until === undefined || now < until);
+}
+
+export function isInForce(link: Link | undefined): link is Link {
+  return link !== undefined && !link.idle && !link.excluded;
+}
