@@ -2,6 +2,13 @@ import { loadTopology } from "./config/load.ts";
 import type { ChangeQuery, FoundChanges } from "./model/found-changes.ts";
 import { findChanges } from "./operations/changes.ts";
 
+export type {
+  AttributeValues,
+  RuleValue,
+  Script,
+  ScriptInput,
+  ScriptResult,
+} from "./config/module/types.ts";
 export type { ChangeQuery, ChangeType, FoundChange, FoundChanges } from "./model/found-changes.ts";
 
 /** Searches the connectors of a topology file for changes, without touching its state. */

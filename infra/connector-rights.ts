@@ -9,16 +9,18 @@ import {
 import type { ConnectorPlan } from "../functions/config/topology.ts";
 import { allow } from "./allow.ts";
 
-/** The file, certificates and password that it takes to open a connector. */
-export function grantConnect(grantee: IGrantable, { settings }: ConnectorPlan): void {
+/** The file, certificates, password and key that it takes to open a connector. */
+export function grantConnect(grantee: IGrantable, { settings, secretKey }: ConnectorPlan): void {
   const object = parseS3Path("path" in settings ? settings.path : (settings.caFile ?? ""));
   if (object) {
     allow(grantee, ["s3:GetObject"], [objectArn(object)]);
     // Without this, S3 answers "denied" for a key that is only missing.
     allow(grantee, ["s3:ListBucket"], [bucketArn(object)]);
   }
-  const secret = "password" in settings && parseSecretReference(settings.password);
-  if (secret) grantSecret(grantee, secret);
+  for (const stated of ["password" in settings && settings.password, secretKey]) {
+    const secret = stated && parseSecretReference(stated);
+    if (secret) grantSecret(grantee, secret);
+  }
 }
 
 export function grantWrite(grantee: IGrantable, plan: ConnectorPlan): void {

@@ -1,12 +1,16 @@
 import { tmpdir } from "node:os";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { Duration, RemovalPolicy, Stack, Stage, Validations } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import * as lambda from "aws-cdk-lib/aws-lambda";
 import { LogGroup, type RetentionDays } from "aws-cdk-lib/aws-logs";
 import { Construct } from "constructs";
-import type { HandlerName, StackVariables } from "../functions/handlers/lambda/deployment.ts";
+import {
+  type HandlerName,
+  type StackVariables,
+  TOPOLOGY_FILE,
+} from "../functions/handlers/lambda/deployment.ts";
 import { FUNCTIONS } from "../functions/workflow/state-machine.ts";
 import { moduleOf, writeBundle } from "./bundle.ts";
 import { allowKeyThrough } from "./customer-key.ts";
@@ -39,6 +43,8 @@ export interface FunctionsProps {
 /** One Lambda function for each task of the workflow, for polls and for verification, each with a role. */
 export class Functions extends Construct {
   readonly logGroup: LogGroup;
+  /** The path of the topology file as the functions have it. */
+  readonly topologyFile: string;
   readonly #byName = new Map<HandlerName, lambda.Function>();
 
   constructor(scope: Construct, id: string, props: FunctionsProps) {
@@ -51,6 +57,7 @@ export class Functions extends Construct {
     });
     const folder = resolve(Stage.of(this)?.outdir ?? tmpdir(), `bundle.${this.node.addr}`);
     writeBundle(folder, props.shipped.files);
+    this.topologyFile = join(folder, TOPOLOGY_FILE);
     const code = lambda.Code.fromAsset(folder);
     for (const name of [...FUNCTIONS, "Poller", "Verify"] as const) {
       this.#byName.set(name, this.#addFunction(name, code, props));

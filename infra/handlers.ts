@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { writeOnDemand } from "./on-demand.ts";
 
 /** Bundled CommonJS libraries still require Node's own modules. */
 export const REQUIRE_BANNER =
@@ -28,4 +29,5 @@ export function writeHandlers(folder: string): void {
     banner: { js: REQUIRE_BANNER },
     logLevel: "warning",
   });
+  writeOnDemand(folder);
 }

@@ -33,7 +33,7 @@ import { Workflow } from "./workflow.ts";
 // The package's type declarations are this file's alone, so its public types name none of ours.
 
 export interface RejoinProps {
-  /** The path of the topology file. It is deployed as typed, comments included. */
+  /** The path of the topology file. It is deployed with its comments, and with its module. */
   readonly topologyFile: string;
   /** Values for the file's `${NAME}`s. They go into the template, so none may be a secret. */
   readonly variables?: Readonly<Record<string, string>>;
@@ -109,7 +109,7 @@ export class Rejoin extends Construct {
     this.connectorFunctions = CONNECTING.map((name) => functions.named(name));
     this.#connectors = connectors;
     this.#access = new OperatorAccess(this, "Access", {
-      topologyFile,
+      topologyFile: functions.topologyFile,
       variables,
       state,
       stateMachine,
@@ -122,7 +122,7 @@ export class Rejoin extends Construct {
     this.#access.grant(grantee);
   }
 
-  /** Grants what `check`, `plan`, `verify` and `changes` need besides: files and passwords. */
+  /** Grants what `check`, `plan`, `verify` and `changes` need besides: files and secrets. */
   grantReadConnectors(grantee: IGrantable): void {
     for (const plan of this.#connectors) grantConnect(grantee, plan);
   }

@@ -11,20 +11,23 @@ import { TOPOLOGY_FILE } from "../functions/handlers/lambda/deployment.ts";
 import { MINUTE_SECONDS } from "../functions/handlers/lambda/pace.ts";
 import { messageOf, RejoinError } from "../functions/model/errors.ts";
 import { faultOfUrl } from "./reachable-url.ts";
+import { withModuleInside } from "./shipped-module.ts";
 import { checkVariables, refuseUnused, type Variables } from "./variables.ts";
 
 export interface ShippedTopology {
   readonly topology: Topology;
-  /** What the bundle holds beside the code: the file as typed, and the certificates it names. */
+  /** What the bundle holds beside the code: the file, its module inside, and its certificates. */
   readonly files: ReadonlyMap<string, string>;
 }
 
 type Refuse = (setting: string, fault: string) => void;
 
 const LOCAL_PATH = 'a Lambda cannot reach this file; put it in S3 and write "s3://BUCKET/KEY"';
-const LITERAL_PASSWORD =
-  'a password cannot be deployed; store it in AWS, and write "secretsmanager://NAME" or ' +
-  '"ssm://NAME" here or as the value of its variable';
+const STORE_IN_AWS =
+  'store it in AWS, and write "secretsmanager://NAME" or "ssm://NAME" here or as the value of ' +
+  "its variable";
+const LITERAL_PASSWORD = `a password cannot be deployed; ${STORE_IN_AWS}`;
+const LITERAL_KEY = `a key cannot be deployed; ${STORE_IN_AWS}`;
 const UNSET_VARIABLES =
   "A stack does not see this machine's environment. Set variables in the construct's " +
   '"variables", or with --variable NAME=VALUE.';
@@ -38,7 +41,8 @@ export function shippedTopology(file: string, variables: Variables): ShippedTopo
   const faults = new Faults(file);
   const files = new Map([[TOPOLOGY_FILE, text]]);
 
-  const { connectors } = readTopologyFile(text, variables, faults);
+  const { connectors, module, secretKey } = readTopologyFile(text, variables, faults);
+  if (secretKey && !parseSecretReference(secretKey)) faults.at(["secretKey"], LITERAL_KEY);
   for (const [name, settings] of Object.entries(connectors)) {
     const refuse: Refuse = (setting, fault) => faults.at(["connectors", name, setting], fault);
     if (settings.pollEvery) checkInterval(secondsOf(settings.pollEvery), refuse);
@@ -51,7 +55,9 @@ export function shippedTopology(file: string, variables: Variables): ShippedTopo
     if (caFile && !parseS3Path(caFile)) files.set(caFile, certificatesIn(folder, caFile, refuse));
   }
   throwWithAdvice(faults);
-  return { topology: parseTopology(text, { folder, env: variables, file }), files };
+  const topology = parseTopology(text, { folder, env: variables, file });
+  if (module) files.set(TOPOLOGY_FILE, withModuleInside(text, module, folder));
+  return { topology, files };
 }
 
 function readText(file: string): string {

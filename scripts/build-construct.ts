@@ -2,6 +2,7 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
 import { REQUIRE_BANNER, writeHandlers } from "../infra/handlers.ts";
+import { writeOnDemand } from "../infra/on-demand.ts";
 
 const ENTRY = "infra/rejoin.ts";
 const FOLDER = "dist/cdk";
@@ -17,6 +18,7 @@ const withPrebuiltHandlers: Plugin = {
 
 await rm(FOLDER, { recursive: true, force: true });
 writeHandlers(join(process.cwd(), FOLDER, "handlers"));
+writeOnDemand(join(process.cwd(), FOLDER));
 await build({
   entryPoints: [ENTRY],
   outdir: FOLDER,

@@ -1,5 +1,7 @@
 import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { writeOnDemand } from "../infra/on-demand.ts";
 
 // The state machine library calls real AWS for a task that has no local handler, and loads the SDK
 // and a validator at start-up. The command needs neither, so they are left out of its bundle.
@@ -32,3 +34,4 @@ await build({
   },
   logLevel: "warning",
 });
+writeOnDemand(resolve("dist"));
