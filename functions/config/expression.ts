@@ -1,12 +1,12 @@
 import { ObjectError } from "../model/errors.ts";
 import type { Attributes, Value } from "../model/values.ts";
-import { causeOf, compileProgram, type Gives, type Program } from "./cel-program.ts";
-import type { Borrow } from "./cel-readers.ts";
+import { causeOf, compileProgram, type Gives, type Program } from "./cel/program.ts";
+import type { Borrow } from "./cel/readers.ts";
+import { valuesOf } from "./cel/results.ts";
 import type { Library } from "./library.ts";
-import { valuesOf } from "./results.ts";
 
-export { causeOf, type Gives } from "./cel-program.ts";
-export { distinctValues } from "./results.ts";
+export { causeOf, type Gives } from "./cel/program.ts";
+export { distinctValues } from "./cel/results.ts";
 
 /** What an expression depends on. */
 export interface Dependent {

@@ -1,7 +1,7 @@
 import type { Environment } from "@marcbachmann/cel-js";
 import * as z from "zod";
 import { messageOf } from "../model/errors.ts";
-import { createEnvironment, isBuiltIn } from "./cel-environment.ts";
+import { createEnvironment, isBuiltIn } from "./cel/environment.ts";
 import { digestOf } from "./digest.ts";
 import type { Faults } from "./faults.ts";
 import { compileTables, type Tables } from "./functions/tables.ts";

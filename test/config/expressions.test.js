@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ObjectError } from "../../functions/model/errors.ts";
+import { fact } from "../../functions/model/facts.ts";
 import { fromBytes } from "../../functions/model/values.ts";
-import { expression } from "./example.js";
+import { condition, expression } from "./language.js";
 
 const PERSON = {
   first: ["Ann"],
@@ -49,7 +50,8 @@ test.each([
   ["cel.bind(n, sn, n + gn)", ["sn", "gn"]],
   ['"sn"', []],
 ])("%s reads exactly %j", (source, inputs) => {
-  expect(expression(source).inputs).toEqual(inputs);
+  const names = expression(source).spellings.map((spelling) => spelling.toLowerCase());
+  expect([...new Set(names)]).toEqual(inputs);
 });
 
 test.each([
@@ -58,6 +60,12 @@ test.each([
   ['first.substring("a")', "string.substring(string)"],
   ['{"a": 1}', "make it give text"],
   ["null", "make it give text"],
+  ["fold(first)", "write value.fold("],
+  ['first.lookup("a")', "with no dot before it"],
+  ['ref("manager")', 'two names in quotes, as in ref("manager", "mail")'],
+  ['event("x")', "takes nothing"],
+  ['values("")', "one name in quotes"],
+  ['old("constructor")', "is reserved"],
   ['atribute("a")', 'did you mean "attribute"?'],
 ])("%s is refused at load", (source, words) => {
   expect(() => expression(source)).toThrow(words);
@@ -90,4 +98,77 @@ test("an initial is a whole character of any name", () => {
       expect(evaluate({ name: [name] })).toEqual([`<${[...name][0]}`.normalize("NFC")]);
     }),
   );
+});
+
+const MOVER = {
+  title: ["Lead"],
+  mail: ["a@x.test", "b@x.test"],
+  phone: ["1"],
+  guid: [fromBytes(Buffer.from([0, 255]))],
+  [fact.old("title")]: ["Clerk"],
+  [fact.old("mail")]: ["a@x.test"],
+  [fact.old("room")]: ["7"],
+  [fact.old("phone")]: ["1"],
+  [fact.borrowed("manager", "mail")]: ["boss@x.test", "chief@x.test"],
+  [fact.event]: ["modify"],
+  [fact.direction]: ["import"],
+  [fact.owner]: ["hr"],
+  [fact.names]: ["uid=ann,dc=test"],
+};
+
+test.each([
+  ['old("Title") + ">" + title', ["Clerk>Lead"]],
+  ['oldValues("mail")', ["a@x.test"]],
+  ['[hex("guid"), hex("phone"), hex("absent")]', ["00ff", "31"]],
+  ['ref("Manager", "MAIL")', ["boss@x.test"]],
+  ['refs("manager", "mail")', ["boss@x.test", "chief@x.test"]],
+  ["[event(), direction(), owner(), dn()]", ["modify", "import", "hr", "uid=ann,dc=test"]],
+  ["native()", ["FALSE"]],
+  ["event + dn", []],
+])("for a mover, %s gives %j", (source, values) => {
+  expect(expression(source).evaluate(MOVER)).toEqual(values);
+});
+
+test.each([
+  ["title", ["added", "deleted", "replaced", "changed"]],
+  ["mail", ["added", "changed"]],
+  ["room", ["deleted", "changed"]],
+  ["guid", ["added", "changed"]],
+  ["phone", []],
+  ["absent", []],
+])("the last change of %s counts as %j", (name, events) => {
+  const holds = (event) => condition(`${event}("${name}")`).holds(MOVER);
+  expect(["added", "deleted", "replaced", "changed"].filter(holds)).toEqual(events);
+});
+
+test("an expression says which attributes and facts it depends on", () => {
+  expect(
+    condition('added("Mail") && native() && ref("Manager", "Title") == old("sn")'),
+  ).toMatchObject({
+    spellings: ["Mail", "Manager", "sn"],
+    facts: [fact.old("mail"), fact.native, fact.borrowed("manager", "title"), fact.old("sn")],
+    borrows: [{ reference: "manager", spelling: "Title" }],
+  });
+});
+
+test("an expression's meaning ignores spacing and the case of names, and nothing else", () => {
+  const meaningOf = (source) => JSON.stringify(expression(source).meaning);
+  const others = ["a", 'old("a")', 'hex("a")', 'ref("a", "b")', 'ref("a", "c")', "dn()", "owner()"];
+  expect(meaningOf('sn+old("Mail")')).toBe(meaningOf('attribute("SN") + old( "mail" )'));
+  expect(new Set(others.map(meaningOf)).size).toBe(others.length);
+});
+
+test("a condition that gives no boolean is refused at load", () => {
+  expect(() => condition("status")).toThrow("it gives string; make it give true or false");
+});
+
+test.each([
+  '"ou=" + ou + ",dc=test"',
+  '"ou=" + ou.dnEscape() + ",dc=test"',
+  '"ou=" + [ou].first() + "," + top',
+])("the parent %s keeps a value with a comma as one value", (source) => {
+  const attributes = { ou: ["Sales, East"], top: ["dc=test"] };
+  expect(expression(source, { gives: "dn" }).evaluate(attributes)).toEqual([
+    "ou=Sales\\, East,dc=test",
+  ]);
 });

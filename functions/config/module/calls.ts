@@ -1,6 +1,6 @@
 import { isPromise } from "node:util/types";
 import { messageOf } from "../../model/errors.ts";
-import { textOf } from "../results.ts";
+import { textOf } from "../cel/results.ts";
 
 export type ModuleFunction = (...operands: unknown[]) => unknown;
 export type ModuleFunctions = ReadonlyMap<string, ModuleFunction>;

@@ -54,5 +54,5 @@ function stripTypes(source: string): string {
 }
 
 function jsonAsCode(source: string): string {
-  return `module.exports = ${JSON.stringify(JSON.parse(source))};`;
+  return `module.exports = JSON.parse(${JSON.stringify(source)});`;
 }

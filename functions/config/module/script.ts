@@ -1,9 +1,9 @@
 import { messageOf, ObjectError } from "../../model/errors.ts";
 import { fact } from "../../model/facts.ts";
 import { type Attributes, NO_VALUES, type Value } from "../../model/values.ts";
-import { asText, hexOf } from "../cel-readers.ts";
+import { asText, hexOf } from "../cel/readers.ts";
+import { valuesOf } from "../cel/results.ts";
 import { likelyMeant } from "../nearest.ts";
-import { valuesOf } from "../results.ts";
 import { type ModuleFunction, settled } from "./calls.ts";
 import type { AttributeValues, ScriptInput } from "./types.ts";
 

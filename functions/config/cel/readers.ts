@@ -1,5 +1,5 @@
-import { fact } from "../model/facts.ts";
-import { type Attributes, isBytes, NO_VALUES, toBytes, type Value } from "../model/values.ts";
+import { fact } from "../../model/facts.ts";
+import { type Attributes, isBytes, NO_VALUES, toBytes, type Value } from "../../model/values.ts";
 
 /** A function that reads the object or identity. Its arguments are names in quotes. */
 export interface Reader {

@@ -1,9 +1,9 @@
 import { type ASTNode, Environment } from "@marcbachmann/cel-js";
-import { READERS } from "./cel-readers.ts";
-import { descendantsOf } from "./cel-syntax.ts";
-import { METHODS } from "./functions/catalogue.ts";
-import { lookup, type Tables } from "./functions/tables.ts";
-import { callFromExpression, type ModuleFunctions } from "./module/calls.ts";
+import { METHODS } from "../functions/catalogue.ts";
+import { lookup, type Tables } from "../functions/tables.ts";
+import { callFromExpression, type ModuleFunctions } from "../module/calls.ts";
+import { READERS } from "./readers.ts";
+import { descendantsOf } from "./syntax.ts";
 
 // The library lets no function be replaced, so our methods go by other names and calls are pointed
 // at them.
@@ -15,7 +15,8 @@ export const LOOKUP = "lookup";
 
 /** CEL with our methods, a topology's tables and its module's functions. */
 export function createEnvironment(tables: Tables, functions: ModuleFunctions): Environment {
-  const cel = new Environment();
+  // What the module gives has no type until it runs, and must be able to share a list with text.
+  const cel = new Environment({ homogeneousAggregateLiterals: false });
   const register = (signature: string, run: (...operands: never[]) => unknown) =>
     cel.registerFunction(signature, run, SYNCHRONOUS);
 

@@ -1,10 +1,10 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { LOOKUP, namesIn } from "./cel-environment.ts";
-import { descendantsOf, literalText } from "./cel-syntax.ts";
-import { METHODS } from "./functions/catalogue.ts";
-import { tableNamed } from "./functions/tables.ts";
-import type { Library } from "./library.ts";
-import { suggestion } from "./nearest.ts";
+import { METHODS } from "../functions/catalogue.ts";
+import { tableNamed } from "../functions/tables.ts";
+import type { Library } from "../library.ts";
+import { suggestion } from "../nearest.ts";
+import { LOOKUP, namesIn } from "./environment.ts";
+import { descendantsOf, literalText } from "./syntax.ts";
 
 type Call = Extract<ASTNode, { op: "call" | "rcall" }>;
 

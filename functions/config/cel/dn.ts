@@ -1,5 +1,5 @@
 import type { ASTNode, Environment } from "@marcbachmann/cel-js";
-import { childrenOf, descendantsOf } from "./cel-syntax.ts";
+import { childrenOf, descendantsOf } from "./syntax.ts";
 
 const ESCAPE = "dnEscape";
 

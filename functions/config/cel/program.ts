@@ -4,14 +4,14 @@ import {
   EvaluationError,
   ParseError,
 } from "@marcbachmann/cel-js";
-import { messageOf } from "../model/errors.ts";
-import type { Attributes } from "../model/values.ts";
-import { checkCalls, dependenciesOf } from "./cel-calls.ts";
-import { dnArgumentsIn, escapeDnValues } from "./cel-dn.ts";
-import { useOurMethods, withUsualMethodNames } from "./cel-environment.ts";
-import type { Source } from "./cel-readers.ts";
-import { type Read, readsIn, structureOf } from "./cel-syntax.ts";
-import type { Library } from "./library.ts";
+import { messageOf } from "../../model/errors.ts";
+import type { Attributes } from "../../model/values.ts";
+import type { Library } from "../library.ts";
+import { checkCalls, dependenciesOf } from "./calls.ts";
+import { dnArgumentsIn, escapeDnValues } from "./dn.ts";
+import { useOurMethods, withUsualMethodNames } from "./environment.ts";
+import type { Source } from "./readers.ts";
+import { type Read, readsIn, structureOf } from "./syntax.ts";
 
 export interface Program {
   readonly sources: readonly Source[];

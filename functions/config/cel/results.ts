@@ -1,4 +1,4 @@
-import { fromText, NO_VALUES, type Value } from "../model/values.ts";
+import { fromText, NO_VALUES, type Value } from "../../model/values.ts";
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 

@@ -1,6 +1,6 @@
 import type { ASTNode } from "@marcbachmann/cel-js";
-import { READERS, type Reader } from "./cel-readers.ts";
-import { nameFault } from "./names.ts";
+import { nameFault } from "../names.ts";
+import { READERS, type Reader } from "./readers.ts";
 
 /** A place in an expression that reads an attribute or a fact. */
 export interface Read {
