@@ -88,23 +88,24 @@ function neverMerged(attribute: MetaverseAttribute): MetaverseAttribute {
   return attribute.authority === "merge" ? { ...attribute, authority: "ranked" } : attribute;
 }
 
-function imports(space: StatedSpace, name: string): unknown {
-  return (
-    flowTo(assignmentsOf(space.inbound), name) ?? (space.object.project && mirrors(space, name))
-  );
+function imports(space: StatedSpace, name: string): boolean {
+  const isCopied = Boolean(space.object.project) && mirrors(space, name);
+  return isCopied || flowTo(assignmentsOf(space.inbound), name) !== undefined;
 }
 
-function isTwoWay(space: StatedSpace, name: string): unknown {
-  const { object, inbound, outbound } = space;
-  if (mirrors(space, name)) return object.project && object.provision;
-  const imported = flowTo(inbound.flows, name);
-  return (
-    imported &&
-    outbound.flows.some(
-      (flow) =>
-        drawsOn(flow, name) && drawsOn(imported, nameOf(flow.target)) && !isSetOnce(flow, space),
-    )
-  );
+function isTwoWay(space: StatedSpace, name: string): boolean {
+  const imported = flowTo(space.inbound.flows, name);
+  const written = writtenWith(space, name);
+  if (imported) return written.some((attribute) => drawsOn(imported, attribute));
+  return Boolean(space.object.project) && mirrors(space, name) && written.includes(name);
+}
+
+/** The connector attributes that are kept in step with a metaverse attribute. */
+function writtenWith(space: StatedSpace, name: string): string[] {
+  const { flows } = space.outbound;
+  const stated = flows.filter((flow) => drawsOn(flow, name) && !isSetOnce(flow, space));
+  const isCopied = space.object.provision && mirrors(space, name) && !flowTo(flows, name);
+  return [...stated.map(({ target }) => nameOf(target)), ...(isCopied ? [name] : [])];
 }
 
 function slotsWhere(

@@ -1,12 +1,12 @@
 import { PLACE } from "../../model/mirror.ts";
 import { holdsPasswords } from "../names.ts";
+import type { FlowOptions } from "../schema/values.ts";
 import type { Context } from "./context.ts";
 import { assignmentsOf, type StatedDirection } from "./direction.ts";
-import { flowTo, impliedFlow } from "./flows.ts";
-import { distinct, nameOf, namesAt } from "./part.ts";
+import { firstOfEach, flowTo, impliedFlow } from "./flows.ts";
+import { distinct, type Mention, nameOf, namesAt } from "./part.ts";
 import { type StatedSpace, secretsIn } from "./space.ts";
 import { type StatedType, secretsOf } from "./type.ts";
-import { drawsOn } from "./value.ts";
 
 // A server keeps these itself. They are read only where a rule names them, and cannot be written.
 const OPERATIONAL = `createtimestamp creatorsname entrycsn entrydn entryuuid hassubordinates
@@ -15,55 +15,57 @@ const OPERATIONAL = `createtimestamp creatorsname entrycsn entrydn entryuuid has
 
 /** Spells out what `mirror.secret` stands for. */
 export function withMirroredSecrets(space: StatedSpace, context: Context): StatedSpace {
-  const { mirror, project, provision } = space.object;
+  const { mirror } = space.object;
   if (typeof mirror !== "object") return space;
   const secrets = namesAt([...space.path, "mirror", "secret"], mirror.secret);
-  function withSecrets(direction: StatedDirection): StatedDirection {
-    const implied = secrets
-      .filter((name) => !flowTo(direction.flows, nameOf(name)))
-      .map((name) => impliedFlow(name, { from: name.spelling, secret: true }, context));
-    return { ...direction, flows: [...direction.flows, ...implied] };
-  }
-  return {
-    ...space,
-    inbound: project ? withSecrets(space.inbound) : space.inbound,
-    outbound: provision ? withSecrets(space.outbound) : space.outbound,
-  };
+  return withCopies(space, () => secrets, { secret: true }, context);
 }
 
-/** Settles what a mirror leaves to the rules. To be read by a condition or a join is not enough. */
-export function withMirror(space: StatedSpace, type: StatedType): StatedSpace {
-  const { mirror, anchor } = space.object;
+/** Settles which attributes a mirror copies. */
+export function withMirror(space: StatedSpace, type: StatedType, context: Context): StatedSpace {
+  const { mirror } = space.object;
   if (!mirror) return space;
   const { omit = [], secret = [] } = mirror === true ? {} : mirror;
   const unmirrored = [
-    ...[...omit, ...secret, ...(anchor ? [anchor] : [])].map((name) => name.toLowerCase()),
+    ...[...omit, ...secret].map((name) => name.toLowerCase()),
     ...secretsIn(space),
-    ...[space.inbound, space.outbound].flatMap(assignmentsOf).map(({ target }) => nameOf(target)),
-    ...ofTheMetaverseAlone(type),
+    ...secretsOf(type),
+    ...type.declared.filter(({ refersTo }) => refersTo.length > 0).map(nameOf),
     ...Object.values(PLACE),
     ...OPERATIONAL,
   ];
-  return { ...space, unmirrored: distinct(unmirrored).sort() };
+  const settled = { ...space, unmirrored: distinct(unmirrored).sort() };
+  // What a mapping alone sets would get a flow that never applies, in place of the mirror's copy.
+  const assigned = (direction: StatedDirection) =>
+    assignmentsOf(direction)
+      .map(({ target }) => target)
+      .filter((name) => mirrors(settled, nameOf(name)));
+  return withCopies(settled, assigned, {}, context);
 }
 
 export function mirrors({ unmirrored }: StatedSpace, attribute: string): boolean {
-  if (!unmirrored) return false;
+  if (!unmirrored || holdsPasswords(attribute)) return false;
   const [withoutOptions = attribute] = attribute.split(";", 1);
-  return (
-    !unmirrored.includes(attribute) &&
-    !unmirrored.includes(withoutOptions) &&
-    !holdsPasswords(attribute)
-  );
+  return !unmirrored.includes(attribute) && !unmirrored.includes(withoutOptions);
 }
 
-/** References, secrets, and what is imported under a name that the source does not use for it. */
-function ofTheMetaverseAlone({ declared, spaces }: StatedType): string[] {
-  const imports = spaces.flatMap(({ inbound }) => assignmentsOf(inbound));
-  const kept = imports.filter((value) => drawsOn(value, nameOf(value.target)));
-  return [
-    ...declared.filter(({ refersTo }) => refersTo.length > 0).map(nameOf),
-    ...secretsOf({ spaces }),
-    ...imports.map(({ target }) => nameOf(target)).filter((name) => !flowTo(kept, name)),
-  ];
+/** In each direction in which a mirror copies, adds a flow for each of some names that has none. */
+function withCopies(
+  space: StatedSpace,
+  namesFor: (direction: StatedDirection) => readonly Mention[],
+  options: FlowOptions,
+  context: Context,
+): StatedSpace {
+  function extended(direction: StatedDirection): StatedDirection {
+    const implied = firstOfEach(namesFor(direction))
+      .filter((name) => !flowTo(direction.flows, nameOf(name)))
+      .map((name) => impliedFlow(name, { from: name.spelling, ...options }, context));
+    return { ...direction, flows: [...direction.flows, ...implied] };
+  }
+  const { object, inbound, outbound } = space;
+  return {
+    ...space,
+    inbound: object.project ? extended(inbound) : inbound,
+    outbound: object.provision ? extended(outbound) : outbound,
+  };
 }

@@ -30,7 +30,7 @@ export function statedTopology(
   const spaces = written.flatMap((space) =>
     types
       .filter(({ name }) => name === space.type)
-      .map((type) => withMirror(withView(space, type, context), type)),
+      .map((type) => withMirror(withView(space, type, context), type, context)),
   );
   const spacesOf = ({ name }: StatedType) => spaces.filter(({ type }) => type === name);
   return {

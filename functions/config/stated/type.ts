@@ -55,7 +55,7 @@ export function declarationOf(type: StatedType, attribute: string): DeclaredAttr
 }
 
 /** An attribute is a secret once any import says so. */
-export function secretsOf({ spaces }: Pick<StatedType, "spaces">): string[] {
+export function secretsOf({ spaces }: StatedType): string[] {
   const imports = spaces.flatMap(({ inbound }) => inbound.flows);
   return imports.filter(({ options }) => options.secret).map(({ target }) => nameOf(target));
 }
