@@ -15,11 +15,11 @@ export interface AttributeValues {
 export interface ScriptInput {
   /** The object on the way in, and the identity on the way out. */
   readonly source: AttributeValues;
-  /** The source before its last change. */
+  /** The source before its last change. For a rule's `call`, not for the `script` step. */
   readonly old: AttributeValues;
   /** What the flows have given the destination's attributes. */
   readonly flowed: AttributeValues;
-  /** The last change: `add`, `modify`, `rename` or `delete`. */
+  /** The last change: `add`, `modify`, `rename` or `delete`. For a rule's `call` too. */
   readonly event: string;
   /** `import` or `export`. */
   readonly direction: string;
