@@ -72,6 +72,8 @@ export interface Connector {
   check(): Promise<string>;
   /** Every object in scope. Ending without an error is the promise that none was left out. */
   read(): AsyncIterable<Page>;
+  /** The present state of those of these objects that a read would show, in any order. */
+  fetch?(type: string, marks: readonly Mark[]): Promise<Entry[]>;
   /** Present where the system can say what changed. */
   readonly changes?: ChangeSearch;
   /**

@@ -110,6 +110,12 @@ export function connectorContract(name, setUp) {
       expect(ana.attributes).toEqual(person("ana", { title: ["Chief"] }));
     });
 
+    it("fetches the present state of those of the named objects that are left", async () => {
+      const { ana, bo } = await add("ana", "bo", "cy");
+      await write(modifying(ana, { sn: ["Lee"] }), deleting(bo));
+      expect(await subject.connector.fetch(TYPE, [ana, bo])).toEqual([(await people()).ana]);
+    });
+
     it("answers no changes with no outcomes", async () => {
       expect(await write()).toEqual([]);
     });

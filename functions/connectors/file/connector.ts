@@ -2,9 +2,9 @@ import { createHash, type Hash } from "node:crypto";
 import type { CsvSettings } from "../../config/kinds/csv.ts";
 import type { LdifSettings } from "../../config/kinds/ldif.ts";
 import type { ConnectorPlan } from "../../config/topology.ts";
-import type { Change, Outcome } from "../../model/change.ts";
+import type { Change, Entry, Outcome } from "../../model/change.ts";
 import { RejoinError } from "../../model/errors.ts";
-import type { ChangeSearch, Connector, Page } from "../contract.ts";
+import type { ChangeSearch, Connector, Mark, Page } from "../contract.ts";
 import { applyEdits } from "./edits.ts";
 import type { FileFormat } from "./format.ts";
 import { type Lines, readLines } from "./lines.ts";
@@ -64,6 +64,20 @@ export class FileConnector implements Connector {
     const found = hash?.digest("hex") ?? version ?? ABSENT;
     if (promised !== undefined && promised !== found)
       throw changedWhile("read", this.#file.location);
+  }
+
+  /** It costs a pass over the whole file, however few the marks. */
+  async fetch(type: string, marks: readonly Mark[]): Promise<Entry[]> {
+    const wanted = new Set(marks.map(({ anchor }) => anchor));
+    const found: Entry[] = [];
+    for await (const page of this.#format.read(this.#lines(this.#bytes(await this.#version())))) {
+      if (page.type !== type) continue;
+      // A copy, since a slice of text would keep its whole chunk of the file in memory.
+      for (const entry of page.entries) {
+        if (wanted.has(entry.anchor)) found.push(structuredClone(entry));
+      }
+    }
+    return found;
   }
 
   /** One pass decides every change and a second copies the file, so neither holds it in memory. */

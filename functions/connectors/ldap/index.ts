@@ -4,9 +4,11 @@ import type { ConnectorPlan } from "../../config/topology.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Connector, Page } from "../contract.ts";
 import { computerWarnings } from "./active-directory.ts";
+import { fetchMarked } from "./changes/fetch.ts";
 import { changeSearch } from "./changes/index.ts";
 import { Links } from "./link.ts";
 import { readScope, sampleScope } from "./read.ts";
+import type { Scope } from "./scope.ts";
 import { writeChange } from "./write.ts";
 
 /** Enough to keep a server busy. OpenLDAP drops a connection that has 1,000 waiting. */
@@ -39,13 +41,16 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
       }
     },
 
+    async fetch(type, marks) {
+      const link = await links.current();
+      return fetchMarked(link.connection, scopeNamed(type, await link.scopesToRead()), marks);
+    },
+
     changes: changes === "scan" ? undefined : changeSearch(links),
 
     write: (type, batch) =>
       links.inTurn(({ connection, server, scopes }) => {
-        const scope = scopes.find((candidate) => candidate.type === type);
-        if (!scope) throw new RejoinError(`The connector has no objects of type ${type}.`);
-        const target = { connection, server, scope };
+        const target = { connection, server, scope: scopeNamed(type, scopes) };
         return pMap(batch, (change) => writeChange(target, change), {
           concurrency: WRITES_IN_FLIGHT,
         });
@@ -53,4 +58,10 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
 
     close: () => links.close(),
   };
+}
+
+function scopeNamed(type: string, scopes: readonly Scope[]): Scope {
+  const scope = scopes.find((candidate) => candidate.type === type);
+  if (!scope) throw new RejoinError(`The connector has no objects of type ${type}.`);
+  return scope;
 }
