@@ -3,9 +3,9 @@ import { ObjectError } from "./errors.ts";
 import type { Identity } from "./records.ts";
 import type { Attributes } from "./values.ts";
 
-// Each record must fit in one 400 KB item, an object together with what we last sent for it.
-const OBJECT_KB = 180;
-const IDENTITY_KB = 350;
+// A record is read and written whole, so a few of the largest must fit in a function's memory.
+const VALUES_MB = 50;
+const TOO_MUCH = `more than ${VALUES_MB} MB`;
 const ANCHOR_BYTES = 800;
 
 const CONTROL_CHARACTER = /\p{Cc}/u;
@@ -15,31 +15,27 @@ const LONGEST_JSON_CHARACTER = "\\u0000".length;
 export function faultOf({ anchor, attributes }: Entry): string | undefined {
   if (CONTROL_CHARACTER.test(anchor)) return "its anchor holds a control character";
   if (Buffer.byteLength(anchor) > ANCHOR_BYTES) return `its anchor is over ${ANCHOR_BYTES} bytes`;
-  if (exceeds([attributes], OBJECT_KB)) return `its values take more than ${OBJECT_KB} KB`;
+  if (isTooLarge(attributes)) return `its values take ${TOO_MUCH}`;
   return undefined;
 }
 
 export function checkObjectSize(attributes: Attributes): void {
-  if (exceeds([attributes], OBJECT_KB)) {
-    throw new ObjectError(`its values would take more than ${OBJECT_KB} KB`);
-  }
+  if (isTooLarge(attributes)) throw new ObjectError(`its values would take ${TOO_MUCH}`);
 }
 
 export function checkIdentitySize({ links }: Identity): void {
-  const contributions = Object.values(links).map((link) => link.values ?? {});
-  if (exceeds(contributions, IDENTITY_KB)) {
-    throw new ObjectError(`its identity's values would take more than ${IDENTITY_KB} KB`);
+  if (Object.values(links).some(({ values }) => values && isTooLarge(values))) {
+    throw new ObjectError(`the values that it gives its identity would take ${TOO_MUCH}`);
   }
 }
 
-function exceeds(sets: readonly Attributes[], kilobytes: number): boolean {
+function isTooLarge(attributes: Attributes): boolean {
   let characters = 0;
-  for (const attributes of sets) {
-    for (const name in attributes) {
-      for (const value of attributes[name] ?? []) characters += name.length + value.length + 2;
-    }
+  for (const name in attributes) {
+    characters += name.length + 1;
+    for (const value of attributes[name] ?? []) characters += value.length + 1;
   }
-  const bytes = kilobytes * 1000;
-  if (characters * LONGEST_JSON_CHARACTER <= bytes) return false;
-  return Buffer.byteLength(JSON.stringify(sets)) > bytes;
+  const bytes = VALUES_MB * 1_000_000;
+  if (characters * LONGEST_JSON_CHARACTER < bytes) return false;
+  return characters > bytes || Buffer.byteLength(JSON.stringify(attributes)) > bytes;
 }

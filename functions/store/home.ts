@@ -3,7 +3,10 @@ import type { Table } from "./table.ts";
 
 /** Where the state lives: on this machine, or in AWS. */
 export interface Home {
+  /** Takes values of any size. Only the holder of the lease may `write` one of over 100 KB. */
   readonly table: Table;
+  /** The items as they are stored, with large values in chunks. A throwaway home has none. */
+  readonly backEnd?: Table;
   queue(connector: string): Queue;
   /** Present where one process can see that another has died, which frees its lease at once. */
   readonly presence?: Presence;

@@ -5,6 +5,7 @@ export interface Key {
 }
 
 export interface Item extends Key {
+  /** It does not start with U+0001, which marks the head of a value that lies in chunks. */
   readonly value: string;
 }
 
@@ -23,7 +24,10 @@ export interface Query {
   readonly limit: number;
 }
 
-/** DynamoDB's limits, in bytes of UTF-8. Every back end enforces them, so a pilot moves unchanged. */
+/**
+ * DynamoDB's limits, in bytes of UTF-8. Every back end enforces them, so a pilot moves unchanged.
+ * A home's table lifts that on values, except in `putIf`.
+ */
 export const LIMITS = { partition: 800, sort: 1024, value: 396_000 } as const;
 
 /** Ordered key-value storage. Every read sees every write that has been acknowledged. */
@@ -50,8 +54,20 @@ export function checkLimits({ partition, sort, value = "" }: Write): void {
 
 function checkSize(part: keyof typeof LIMITS, text: string): void {
   const limit = LIMITS[part];
-  // A UTF-16 unit takes at most three bytes, so short texts need no counting.
-  if (text.length * 3 > limit && Buffer.byteLength(text) > limit) {
+  if (isLongerThan(text, limit)) {
     throw new RangeError(`An item's ${part} is larger than ${limit} bytes`);
   }
+}
+
+export function isLongerThan(text: string, bytes: number): boolean {
+  // A UTF-16 unit takes one to three bytes, so most texts need no counting.
+  return text.length * 3 > bytes && (text.length > bytes || Buffer.byteLength(text) > bytes);
+}
+
+export function idOf({ partition, sort }: Key): string {
+  return `${partition}\0${sort}`;
+}
+
+export function lastOfEachKey<Keyed extends Key>(all: readonly Keyed[]): Keyed[] {
+  return [...new Map(all.map((each) => [idOf(each), each])).values()];
 }

@@ -141,7 +141,7 @@ describe("the table", () => {
   });
 
   test("says so when the file cannot grow, keeps what it had, and still closes", async () => {
-    const script = `const put = (sort, value) => home.table.write([{ partition: "people", sort, value }]);
+    const script = `const put = (sort, value) => home.backEnd.write([{ partition: "people", sort, value }]);
       await put("first", "kept");
       try {
         for (let n = 0; n < 100; n++) await put(String(n), "x".repeat(300_000));

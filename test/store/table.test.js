@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,6 +7,8 @@ import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
 import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
 import { LIMITS } from "../../functions/store/table.ts";
 import { startAws } from "../kit/aws.js";
+import { members } from "../kit/members.js";
+import { all } from "../kit/site.js";
 
 const root = mkdtempSync(join(tmpdir(), "rejoin-table-"));
 let aws;
@@ -37,6 +40,7 @@ const backEnds = {
 
 const key = (sort) => ({ partition: "people", sort });
 const item = (sort, value = `value of ${sort}`) => ({ ...key(sort), value });
+const group = (size) => JSON.stringify(members(size));
 const numbered = (count) => Array.from({ length: count }, (_, n) => String(n).padStart(4, "0"));
 
 describe.each(Object.keys(backEnds))("a Table on %s", (name) => {
@@ -189,10 +193,39 @@ describe.each(Object.keys(backEnds))("a Table on %s", (name) => {
     expect(answers).toEqual([[largest], []]);
   });
 
-  test.each(Object.keys(LIMITS))("refuses an oversized %s and writes nothing", async (part) => {
+  test.each(["partition", "sort"])("refuses an oversized %s and writes nothing", async (part) => {
     const oversized = { ...item("b"), [part]: "é".repeat(LIMITS[part] / 2 + 1) };
-    await expect(table.write([item("a"), oversized])).rejects.toThrow(`${part} is larger`);
+    for (const first of [item("a"), item("a", group(5000))]) {
+      await expect(table.write([first, oversized])).rejects.toThrow(`${part} is larger`);
+    }
     await expect(table.putIf(oversized, "other")).rejects.toThrow(`${part} is larger`);
     expect(await sortsOf({})).toEqual([]);
+  });
+
+  test("gives large values back whole, among small ones, in every kind of read", async () => {
+    const noise = randomBytes(600_000).toString("base64");
+    const values = [group(20_000), noise, "small", "🙂李".repeat(100_000)];
+    const items = values.map((value, index) => item(`${index}`, value));
+    await seed(items);
+    expect(await table.get(items)).toEqual(values);
+    expect(await table.query([{ partition: "people", limit: 9 }])).toEqual([items]);
+    const found = (await all(table.everything())).flat();
+    expect(found.sort((a, b) => a.sort.localeCompare(b.sort))).toEqual(items);
+  });
+
+  test("changes, shrinks and deletes large values, and lets the last write win", async () => {
+    const [before, after] = [group(10_000), group(10_001)];
+    await seed(["a", "b", "c", "d"].map((sort) => item(sort, before)));
+    await table.write([key("a"), item("a", after), item("b", "small"), item("c", after), key("c")]);
+    const values = await table.get(["a", "b", "c", "d"].map(key));
+    expect(values).toEqual([after, "small", undefined, before]);
+  });
+
+  test("replaces a large value conditionally, but only with one that fits in an item", async () => {
+    await seed([item("a", group(10_000))]);
+    await expect(table.putIf(item("b", group(10_000)), undefined)).rejects.toThrow("is larger");
+    expect(await table.putIf(item("a", "1"), group(10_001))).toBe(false);
+    expect(await table.putIf(item("a", "1"), group(10_000))).toBe(true);
+    expect(await table.get([key("a")])).toEqual(["1"]);
   });
 });

@@ -86,7 +86,7 @@ describe.skipIf(!hasSlapd)("a row that cannot be used", () => {
   it.each([
     ["an empty anchor", { EmployeeID: "" }, /line 2/],
     ["another row's anchor", { EmployeeID: "1001" }, /duplicate anchor 1001 \(lines 2, 3\)/],
-    ["a value past the limit", { Title: "x".repeat(200_000) }, /line 2.*180 KB/],
+    ["an anchor past the limit", { EmployeeID: "1".repeat(801) }, /line 2.*800 bytes/],
   ])(
     "is named and deprovisions nobody when it has %s, and the rest go on",
     async (_, fault, cause) => {

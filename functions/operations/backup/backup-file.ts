@@ -1,6 +1,5 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { link, rm } from "node:fs/promises";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import * as z from "zod";
@@ -11,6 +10,7 @@ import { checkLimits, type Item } from "../../store/table.ts";
 // Gzipped JSON Lines: a header, then `[partition, sort, value]` for each item, then their count.
 
 const ITEMS_AT_ONCE = 1000;
+const CHARACTERS_AT_ONCE = 16_000_000;
 
 const versioned = z.object({ rejoin: z.literal("backup"), format: z.int().positive() });
 const header = versioned.extend({ name: z.string(), createdAt: z.string(), epoch: z.int() });
@@ -54,6 +54,7 @@ export async function readBackupFile(
   let declared: number | undefined;
   let items = 0;
   let page: Item[] = [];
+  let characters = 0;
   for await (const line of linesOf(file)) {
     if (!head) {
       checkFormat("The backup", parse(file, versioned, line).format);
@@ -62,11 +63,14 @@ export async function readBackupFile(
       declared = parse(file, trailer, line).items;
     } else {
       const [partition, sort, value] = parse(file, itemLine, line);
-      checkLimits({ partition, sort, value });
+      checkLimits({ partition, sort });
       items++;
-      if (page.push({ partition, sort, value }) < ITEMS_AT_ONCE) continue;
+      characters += value.length;
+      page.push({ partition, sort, value });
+      if (page.length < ITEMS_AT_ONCE && characters < CHARACTERS_AT_ONCE) continue;
       await onPage(page);
       page = [];
+      characters = 0;
     }
   }
   if (!head || declared !== items) throw new RejoinError(`The backup ${file} is not whole.`);
@@ -80,7 +84,15 @@ async function* linesOf(file: string): AsyncGenerator<string> {
   // The same failure reaches the loop below.
   reading.catch(() => {});
   try {
-    yield* createInterface({ input });
+    // Node's own reader keeps a thousand lines ahead, and one line may be a whole large group.
+    let unfinished = "";
+    for await (const text of input.setEncoding("utf8")) {
+      const lines: string[] = text.split("\n");
+      lines[0] = unfinished + lines[0];
+      unfinished = lines.pop() ?? "";
+      yield* lines;
+    }
+    if (unfinished) yield unfinished;
     await reading;
   } catch (cause) {
     throw new RejoinError(`Cannot read the backup ${file}: ${messageOf(cause)}`, { cause });

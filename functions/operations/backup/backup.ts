@@ -66,9 +66,11 @@ export async function restore(
     }
     const paused = await pausedConnectors(table);
     await markAsRestoring(table);
-    for await (const old of table.everything()) {
+    // As they are stored, so that a record that has lost a chunk cannot stand in the way.
+    const { backEnd = table } = home;
+    for await (const old of backEnd.everything()) {
       await renew();
-      await table.write(
+      await backEnd.write(
         old.filter((item) => !isSame(item, LEASE_KEY) && !isSame(item, MANIFEST_KEY)).map(remove),
       );
     }

@@ -1,6 +1,7 @@
 import { DynamoDBClient, type DynamoDBClientConfig } from "@aws-sdk/client-dynamodb";
 import { SQSClient, type SQSClientConfig } from "@aws-sdk/client-sqs";
 import { RejoinError } from "../../model/errors.ts";
+import { chunkedTable } from "../chunked/table.ts";
 import type { Home } from "../home.ts";
 import { type QueueUrls, sqsQueue } from "./queue.ts";
 import { dynamoTable } from "./table.ts";
@@ -31,8 +32,11 @@ export function openAwsHome({ tableName, queueUrls, clientConfig }: AwsHomeSetti
     Object.entries(queueUrls).map(([connector, urls]) => [connector, sqsQueue(sqs, urls)]),
   );
 
+  const backEnd = dynamoTable(dynamodb, tableName);
+
   return {
-    table: dynamoTable(dynamodb, tableName),
+    table: chunkedTable(backEnd),
+    backEnd,
 
     queue(connector) {
       const queue = queues.get(connector);

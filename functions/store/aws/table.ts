@@ -9,7 +9,15 @@ import {
   type WriteRequest,
 } from "@aws-sdk/client-dynamodb";
 import pMap from "p-map";
-import { checkLimits, type Item, type Key, type Table, type Write } from "../table.ts";
+import {
+  checkLimits,
+  type Item,
+  idOf,
+  type Key,
+  lastOfEachKey,
+  type Table,
+  type Write,
+} from "../table.ts";
 import { itemAttributes, itemOf, keyAttributes } from "./attributes.ts";
 import { batches } from "./batches.ts";
 import { runQuery } from "./query.ts";
@@ -44,6 +52,7 @@ export function dynamoTable(client: DynamoDBClient, tableName: string): Table {
   return {
     async get(keys) {
       const found = new Map<string, string>();
+      // DynamoDB refuses a batch that names a key twice.
       const unique = lastOfEachKey(keys);
       await pMap(batches(unique, KEYS_PER_GET), (batch) => getBatch(batch, found), IN_FLIGHT);
       return keys.map((key) => found.get(idOf(key)));
@@ -105,13 +114,4 @@ function requestFor(write: Write): WriteRequest {
   return write.value === undefined
     ? { DeleteRequest: { Key: keyAttributes(write) } }
     : { PutRequest: { Item: itemAttributes(write, write.value) } };
-}
-
-/** DynamoDB refuses a batch that names a key twice. */
-function lastOfEachKey<Keyed extends Key>(all: readonly Keyed[]): Iterable<Keyed> {
-  return new Map(all.map((each) => [idOf(each), each])).values();
-}
-
-function idOf({ partition, sort }: Key): string {
-  return `${partition}\0${sort}`;
 }

@@ -8,6 +8,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { messageOf, RejoinError } from "../../model/errors.ts";
+import { chunkedTable } from "../chunked/table.ts";
 import type { Home } from "../home.ts";
 import { openPresence } from "./presence.ts";
 import { tableQueue } from "./queue.ts";
@@ -23,16 +24,19 @@ export function hasEmbeddedState(folder: string): boolean {
 /** The state in a folder on this machine, which is made if it is missing. */
 export function openEmbeddedHome(folder: string): Home {
   const { database, release } = openState(folder);
-  const table = lmdbTable(database);
+  const backEnd = lmdbTable(database);
   const presence = openPresence(folder);
   return {
-    table,
-    queue: (connector) => tableQueue(table, connector),
+    table: chunkedTable(backEnd),
+    backEnd,
+    // A message fits in an item, and a poll sends it without the lease.
+    queue: (connector) => tableQueue(backEnd, connector),
     presence,
     snapshot() {
       database.resetReadTxn();
       const transaction = database.useReadTransaction();
-      return { table: lmdbTable(database, transaction), release: () => transaction.done() };
+      const table = chunkedTable(lmdbTable(database, transaction));
+      return { table, release: () => transaction.done() };
     },
     async close() {
       await release();

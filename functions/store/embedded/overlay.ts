@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { chunkedTable } from "../chunked/table.ts";
 import type { Home } from "../home.ts";
 import { openDatabase } from "./database.ts";
 import { layeredTable } from "./layered-table.ts";
@@ -15,7 +16,8 @@ export function openOverlayHome(base: Home | undefined): Home {
   // Open files outlive their names, so even a kill leaves no personal data. Windows forbids this.
   if (process.platform !== "win32") removeFolder();
 
-  const top = lmdbTable(database);
+  // Each layer has its own chunks, so a run that goes on in the base cannot take any of the top's.
+  const top = chunkedTable(lmdbTable(database));
   const table = base ? layeredTable(base.table, top) : top;
   return {
     table,

@@ -1,4 +1,5 @@
 import { RejoinError } from "../../model/errors.ts";
+import { sweepChunks } from "../chunked/tidy.ts";
 import type { Home } from "../home.ts";
 import { getOne, put } from "./json.ts";
 
@@ -37,6 +38,13 @@ export async function acquireLease(home: Home, run: string, now: number, until: 
     }
     return { epoch: epoch + 1, holder: { run, until, process: home.presence?.id } };
   });
+  try {
+    // Nobody else writes large values now, and the new holder has not begun to.
+    if (home.backEnd) await sweepChunks(home.backEnd);
+  } catch (error) {
+    await releaseLease(home, lease.epoch);
+    throw error;
+  }
   return lease.epoch;
 }
 

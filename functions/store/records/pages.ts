@@ -6,7 +6,7 @@ const deflate = promisify(deflateRaw);
 /** In bytes. Even if it does not compress, its base64 fits in an item and in a message. */
 const PAGE_BYTES = 185_000;
 
-/** Packs JSON texts, none larger than a page, into as few compressed pages as hold them. */
+/** Packs JSON texts into as few compressed pages as hold them. A larger text is a page by itself. */
 export function packPages(records: readonly string[]): Promise<string[]> {
   const pages: string[][] = [];
   let room = 0;

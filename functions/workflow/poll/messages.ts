@@ -1,11 +1,18 @@
+import type { Mark } from "../../connectors/contract.ts";
 import type { Entry } from "../../model/change.ts";
 import type { Message } from "../../store/queue.ts";
 import { packPages, unpackPage } from "../../store/records/pages.ts";
+import { isLongerThan } from "../../store/table.ts";
 
-/** Without an entry, the object is gone. */
+/** In bytes of JSON. It leaves a message room to spare. */
+const LARGEST_ENTRY = 100_000;
+
+/** With neither an entry nor a mark, the object is gone. */
 export interface QueuedChange {
   readonly anchor: string;
   readonly entry?: Entry;
+  /** In place of a large entry, which is fetched when its turn comes. */
+  readonly mark?: Mark;
 }
 
 export interface ChangeMessage {
@@ -22,11 +29,18 @@ export async function encodeMessages(
   attempt: string,
   firstIndex: number,
 ): Promise<Message[]> {
-  const pages = await packPages(changes.map((change) => JSON.stringify(change)));
+  const pages = await packPages(changes.map(encodeChange));
   return pages.map((page, offset) => {
     const index = firstIndex + offset;
     return { id: `${attempt}.${index}`, body: JSON.stringify({ attempt, index, type, page }) };
   });
+}
+
+function encodeChange(change: QueuedChange): string {
+  const json = JSON.stringify(change);
+  const { anchor, entry } = change;
+  if (!entry || !isLongerThan(json, LARGEST_ENTRY)) return json;
+  return JSON.stringify({ anchor, mark: { anchor, dn: entry.dn } } satisfies QueuedChange);
 }
 
 /** Gives nothing for a message that no poller of ours can have sent. */

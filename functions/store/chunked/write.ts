@@ -1,0 +1,41 @@
+import { deflateRawSync } from "node:zlib";
+import { checkLimits, type Item, type Table, type Write } from "../table.ts";
+import { chunkIdsIn, chunkKey, isHead, noteItem, noteKey, takeApart } from "./layout.ts";
+
+/** After a crash in any of these, the head's chunks are all there, and a note tells of any others. */
+const STAGES = ["warning", "chunks", "head", "unused", "allClear"] as const;
+
+type Rewrite = Record<(typeof STAGES)[number], Write[]>;
+
+/** Stores large values under distinct keys, writing only the chunks that each key lacks. */
+export async function writeLarge(backEnd: Table, items: readonly Item[]): Promise<void> {
+  const [stored, notes] = await Promise.all([backEnd.get(items), backEnd.get(items.map(noteKey))]);
+  const rewrites = items.flatMap((item, at) => rewriteOf(item, stored[at], notes[at]) ?? []);
+  for (const stage of STAGES) {
+    const writes = rewrites.flatMap((rewrite) => rewrite[stage]);
+    if (writes.length > 0) await backEnd.write(writes);
+  }
+}
+
+function rewriteOf(item: Item, stored?: string, note?: string): Rewrite | undefined {
+  const { head, chunks } = takeApart(item.value);
+  if (head === stored) return undefined;
+  checkLimits({ ...item, value: head });
+
+  const present = new Set(chunkIdsIn(stored));
+  const lacking = [...chunks].filter(([id]) => !present.has(id));
+  const unused = [...present].filter((id) => !chunks.has(id));
+  const tidy = noteItem(item, true);
+  // What a crash or a lost head left behind is not known here, so its warning must stay.
+  const wasTidy = note === undefined || (note === tidy.value && isHead(stored));
+  return {
+    warning: [noteItem(item, false)],
+    chunks: lacking.map(([id, bytes]) => ({
+      ...chunkKey(item, id),
+      value: deflateRawSync(bytes, { level: 1 }).toString("base64"),
+    })),
+    head: [{ ...item, value: head }],
+    unused: unused.map((id) => chunkKey(item, id)),
+    allClear: wasTidy ? [tidy] : [],
+  };
+}
