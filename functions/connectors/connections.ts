@@ -1,6 +1,7 @@
 import type { ConnectorPlan } from "../config/topology.ts";
 import type { Connector } from "./contract.ts";
 import { openFile } from "./file/open-file.ts";
+import { maskSecrets } from "./secret-mask.ts";
 
 /** The connectors in use, each opened once. A kind's code is loaded only when one is needed. */
 export class Connections {
@@ -21,6 +22,12 @@ export class Connections {
 }
 
 async function open(plan: ConnectorPlan): Promise<Connector> {
+  const connector = await openKind(plan);
+  const hasSecrets = plan.spaces.some(({ secrets }) => secrets.length > 0);
+  return hasSecrets ? maskSecrets(connector, plan) : connector;
+}
+
+async function openKind(plan: ConnectorPlan): Promise<Connector> {
   const { settings } = plan;
   switch (settings.kind) {
     case "csv":
