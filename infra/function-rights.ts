@@ -6,7 +6,7 @@ import { grantConnect, grantWrite } from "./connector-rights.ts";
 import type { State, TableAction } from "./state.ts";
 
 /** The only functions that reach connected systems. */
-export const CONNECTING: readonly HandlerName[] = ["Poller", "Poll", "Export", "Verify"];
+export const CONNECTING: readonly HandlerName[] = ["Poller", "Poll", "Stage", "Export", "Verify"];
 
 /** To read, and to hold the lease, which is a conditional put. */
 const STEERING: readonly TableAction[] = ["BatchGetItem", "Query", "PutItem"];
@@ -31,9 +31,14 @@ export function grantFunction(
       break;
     case "Stage":
       state.grantDrain(grantee);
+      // An entry that is too large for the queue is fetched from its directory.
+      for (const plan of connectors) if (plan.settings.kind === "ldap") grantConnect(grantee, plan);
       break;
     case "Export":
-      for (const plan of connectors) if (plan.spaces.some(isTarget)) grantWrite(grantee, plan);
+      for (const plan of connectors) {
+        if (plan.spaces.some(isTarget)) grantWrite(grantee, plan);
+        else if (plan.secretKey) grantConnect(grantee, plan);
+      }
       break;
   }
 }

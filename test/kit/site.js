@@ -73,7 +73,9 @@ export async function openSite(file, { home, tuning } = {}) {
         changes: connector.changes,
         check: () => connector.check(),
         read: () => connector.read(),
-        write: (type, changes) => connector.write(type, changes),
+        write: (...batch) => connector.write(...batch),
+        fetch: connector.fetch?.bind(connector),
+        ...(connector.reveal && { reveal: connector.reveal.bind(connector) }),
         ...(await wrap?.(connector, plan.name)),
       };
     }

@@ -62,7 +62,7 @@ async function consult(
 ): Promise<void> {
   const wanted = new Map<string, Value[]>();
   for (const { identity, intent } of writes) {
-    const link = identity.links[source.connector];
+    const link = identity.links[source.slot];
     const lacking = lackingFor(context.space, intent.change, findings);
     if (link && lacking.length > 0) wanted.set(link.anchor, lacking);
   }

@@ -4,15 +4,16 @@ import type { Outcome } from "../../model/change.ts";
 import { intentPages } from "../../store/records/intents.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
-import { type Batch, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
+import { type Batch, ConnectorDown, reaching } from "../batch.ts";
 import { withFreeNames } from "./free-names.ts";
 import { withoutParents } from "./leaves-first.ts";
 import { failWrite, type Planned } from "./planned.ts";
 import { countWrite, recordWrite } from "./record.ts";
+import { writeThrough } from "./secrets.ts";
 
 /** Stores the intents, writes to the connected system, and records each outcome. */
 export async function send(batch: Batch, wanted: readonly Planned[]): Promise<void> {
-  const { runtime, topology, table, space, ledger } = batch;
+  const { table, space, ledger } = batch;
   const planned = await withFreeNames(batch, await withoutParents(batch, wanted));
   if (planned.length === 0) return;
 
@@ -22,11 +23,7 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   await table.write(pages);
   await table.flush();
 
-  const outcomes = await reaching(space.connector, async () => {
-    const connector = await runtime.connect(connectorNamed(topology, space.connector));
-    const changes = intents.map(({ change }) => change);
-    return connector.write(space.objectType, changes);
-  });
+  const outcomes = await reaching(space.connector, () => writeThrough(batch, planned));
   planned.forEach((write, index) => {
     const outcome = outcomes[index];
     if (outcome) recordOutcome(batch, write, outcome);
