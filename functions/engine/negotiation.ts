@@ -1,7 +1,7 @@
 import type { IdentityType, MetaverseAttribute } from "../config/topology.ts";
 import { type Identity, type Settled, unlessEmpty, type Word, withKey } from "../model/records.ts";
 import { except, NO_VALUES, sameValues, union, type Value } from "../model/values.ts";
-import { attributeNamed, negotiates, originOf, winningValues } from "./precedence.ts";
+import { attributeNamed, negotiates, originOf, winnerOf, winningValues } from "./precedence.ts";
 
 // Where several systems may each edit an attribute, only a *change* in a system's word counts. The
 // identity keeps the value that was settled on, so no old copy brings back what was cleared, our
@@ -34,24 +34,25 @@ export function negotiate(
   speaker: Speaker,
   statements: readonly Statement[],
 ) {
-  if (statements.length === 0) return { settled: identity.settled };
-  const settled = { ...identity.settled };
+  if (statements.length === 0 && !identity.settled) return {};
+  const settled = stillSettled(type, identity);
   const words: Record<string, Word> = {};
   for (const statement of statements) {
     const { name, values, digest } = statement;
     const earlier = identity.links[speaker.slot]?.words?.[name];
-    if (earlier && sameValues(earlier.values, values)) {
+    if (earlier && sameValues(earlier.values, values) && !stands(statement, speaker, identity)) {
       words[name] = { ...earlier, digest };
       continue;
     }
-    const known = settled[name] ?? inherited(type, identity, statement);
+    const wasRanked = identity.links[speaker.slot]?.values?.[name] !== undefined;
+    const known = wasRanked || !settled[name] ? inherited(identity, statement) : settled[name];
     const next = heard(type, { ...statement, ...speaker, identity, earlier, settled: known });
     if (next) settled[name] = next;
     else delete settled[name];
     const isOverruled = !statement.isEcho && !sameValues(next?.values, values);
     words[name] = { values, digest, overruled: isOverruled || undefined };
   }
-  return { settled: unlessEmpty(settled), words };
+  return { settled: unlessEmpty(settled), words: unlessEmpty(words) };
 }
 
 /** A new owner has its way only where it has been edited since we last wrote, or we never write. */
@@ -83,18 +84,30 @@ function heard(type: IdentityType, found: Case): Settled | undefined {
 function prevails(found: Case): boolean {
   const { attribute, identity, slot, earlier, settled, values, at } = found;
   if (attribute.authority === "owner" && !isMasterless(found)) return slot === identity.owner;
-  if (!earlier && values.length === 0) return false;
+  if (!earlier && values.length === 0 && !attribute.emptyWins.includes(slot)) return false;
   if (!settled) return true;
   const { precedence } = attribute;
   const outranks = precedence.indexOf(slot) <= precedence.indexOf(settled.from);
-  if (attribute.authority !== "latest") {
-    const isVacant = settled.values.length === 0 || !identity.links[settled.from];
-    return outranks || (earlier !== undefined && isVacant);
-  }
+  if (attribute.authority !== "latest") return outranks || fillsGap(found, settled);
   if (!earlier) return outranks && settled.at === undefined;
   // An edit of the very value that was settled came after it, whatever two clocks say.
   if (sameValues(earlier.values, settled.values)) return true;
   return at > (settled.at ?? 0) || (at === settled.at && outranks);
+}
+
+/** Whether a word counts without being an edit, so that it does as soon as the topology says so. */
+function stands({ attribute, values }: Statement, { slot }: Speaker, { owner }: Identity): boolean {
+  const { authority, twoWay, emptyWins } = attribute;
+  if (authority === "owner") return slot === owner && !twoWay.includes(slot);
+  return authority === "ranked" && values.length === 0 && emptyWins.includes(slot);
+}
+
+/** A worse-ranked edit counts once the better value is gone, but not if it came with the clear. */
+function fillsGap({ attribute, identity, earlier, at }: Case, settled: Settled): boolean {
+  if (!earlier) return false;
+  if (!identity.links[settled.from]) return true;
+  if (settled.values.length > 0 || attribute.emptyWins.includes(settled.from)) return false;
+  return earlier.values.length === 0 || at > (settled.at ?? 0);
 }
 
 function merged(found: Case): Settled | undefined {
@@ -134,8 +147,18 @@ function heirTo({ attribute, identity, name, slot }: Case): Settled | undefined 
 }
 
 /** What rank had decided, where an attribute has only just come to be negotiated. */
-function inherited(type: IdentityType, identity: Identity, { name, attribute }: Statement) {
-  const from = attribute.authority === "merge" ? undefined : originOf(type, identity, name);
-  if (from === undefined || !negotiates(attribute, from)) return undefined;
-  return { values: winningValues(attribute, identity, name), from };
+function inherited(identity: Identity, { name, attribute }: Statement): Settled | undefined {
+  const ranked = { ...attribute, authority: "ranked" } as const;
+  const from = attribute.authority === "merge" ? undefined : winnerOf(ranked, identity, name);
+  if (from === undefined || !negotiates(attribute, from)) return identity.settled?.[name];
+  return { values: winningValues(ranked, identity, name), from };
+}
+
+/** Leaves out what rank decides since the topology changed, or changing back would revive it. */
+function stillSettled(type: IdentityType, { settled = {} }: Identity): Record<string, Settled> {
+  const kept = Object.entries(settled).filter(([name, { from }]) => {
+    const attribute = attributeNamed(type, name);
+    return attribute && negotiates(attribute, from);
+  });
+  return Object.fromEntries(kept);
 }

@@ -44,7 +44,7 @@ export function winningValues(attribute: MetaverseAttribute, identity: Identity,
   }, NO_VALUES);
 }
 
-function winnerOf(attribute: MetaverseAttribute, identity: Identity, name: string) {
+export function winnerOf(attribute: MetaverseAttribute, identity: Identity, name: string) {
   const settled = identity.settled?.[name];
   if (settled && (attribute.authority === "latest" || attribute.authority === "owner")) {
     return settled.from;
