@@ -46,11 +46,11 @@ export function negotiate(
     }
     const wasRanked = identity.links[speaker.slot]?.values?.[name] !== undefined;
     const known = wasRanked || !settled[name] ? inherited(identity, statement) : settled[name];
-    const next = heard(type, { ...statement, ...speaker, identity, earlier, settled: known });
+    const found = { ...statement, ...speaker, identity, earlier, settled: known };
+    const next = heard(type, found);
     if (next) settled[name] = next;
     else delete settled[name];
-    const isOverruled = !statement.isEcho && !sameValues(next?.values, values);
-    words[name] = { values, digest, overruled: isOverruled || undefined };
+    words[name] = { values, digest, overruled: overruledIn(found, next) };
   }
   return { settled: unlessEmpty(settled), words: unlessEmpty(words) };
 }
@@ -61,8 +61,9 @@ export function handedOver(type: IdentityType, identity: Identity, owner: string
   for (const [name, word] of Object.entries(identity.links[owner]?.words ?? {})) {
     const attribute = attributeNamed(type, name);
     if (attribute?.authority !== "owner") continue;
-    const insists = word.overruled || !attribute.twoWay.includes(owner);
-    const values = insists ? word.values : (settled?.[name]?.values ?? NO_VALUES);
+    const values = attribute.twoWay.includes(owner)
+      ? (word.overruled ?? settled?.[name]?.values ?? NO_VALUES)
+      : word.values;
     settled = withKey(settled, name, { values, from: owner });
   }
   return { ...identity, owner, settled };
@@ -76,7 +77,7 @@ function heard(type: IdentityType, found: Case): Settled | undefined {
     return hasLost ? undefined : settled;
   }
   if (!prevails(found)) return settled;
-  const values = union(found.values, unspoken(found));
+  const values = meant(found);
   const heir = values.length === 0 && isMasterless(found) ? heirTo(found) : undefined;
   return heir ?? { values, from: slot, at: earlier ? found.at : undefined };
 }
@@ -121,6 +122,16 @@ function merged(found: Case): Settled | undefined {
   const removed = isEcho ? NO_VALUES : except(except(earlier?.values, values), unspoken(found));
   if (added.length + removed.length === 0) return settled;
   return { values: union(except(settled?.values, removed), added), from: slot };
+}
+
+function meant(found: Case): readonly Value[] {
+  return union(found.values, unspoken(found));
+}
+
+function overruledIn(found: Case, next: Settled | undefined): Word["overruled"] {
+  if (found.isEcho || found.attribute.authority !== "owner") return undefined;
+  const values = meant(found);
+  return sameValues(next?.values, values) ? undefined : values;
 }
 
 /** The settled references that this system leaves out through no edit of anyone's. */

@@ -49,8 +49,8 @@ export interface Word {
   readonly values: readonly Value[];
   /** Of a reference's names, to tell an edit from a change in what they resolve to. */
   readonly digest?: string;
-  /** Someone changed it there, and it did not count. */
-  readonly overruled?: true;
+  /** What an edit there would have settled, had that been the owner's system. */
+  readonly overruled?: readonly Value[];
 }
 
 /** The value that negotiation has settled on. It outlasts the object that it came from. */
