@@ -5,13 +5,13 @@ import { type Intent, type StagedObject, withKey } from "../model/records.ts";
 import {
   type Attributes,
   except,
+  exceptByKey,
   NO_VALUES,
   sameValues,
   type Value,
   withValues,
 } from "../model/values.ts";
 import { oursIn, without } from "./echo.ts";
-import { exceptByKey } from "./members.ts";
 import { setByRename } from "./naming.ts";
 
 export interface Confirmation {

@@ -3,7 +3,15 @@ import type { Space } from "../config/topology.ts";
 import type { Edit } from "../model/change.ts";
 import { dnKey } from "../model/dn.ts";
 import type { StagedObject } from "../model/records.ts";
-import { except, fold, NO_VALUES, union, type Value } from "../model/values.ts";
+import {
+  except,
+  exceptByKey,
+  fold,
+  type KeyOf,
+  NO_VALUES,
+  union,
+  type Value,
+} from "../model/values.ts";
 import { nameKey } from "./terms.ts";
 
 // Attributes that are written a value at a time: members, and those that we share with others.
@@ -12,8 +20,6 @@ import { nameKey } from "./terms.ts";
 export const VALUES_IN_A_WRITE = 5000;
 
 const MEMBERSHIP = /^(unique)?members?(uid)?$/;
-
-type KeyOf = (value: Value) => string;
 
 export function isMembership(attribute: string): boolean {
   return MEMBERSHIP.test(attribute);
@@ -80,12 +86,4 @@ export function editBetween(held = NO_VALUES, wanted = NO_VALUES) {
     becomesEmpty: held.length - remove.length + add.length === 0,
   };
   return { edit, isPartial: add.length + remove.length < allAdded.length + allRemoved.length };
-}
-
-export function exceptByKey(values: readonly Value[], others = NO_VALUES, keyOf?: KeyOf) {
-  // Most are the very same text, and making keys for a large group takes time.
-  const rest = except(values, others);
-  if (!keyOf || rest.length === 0 || others.length === 0) return rest;
-  const keys = new Set(others.map(keyOf));
-  return rest.filter((value) => !keys.has(keyOf(value)));
 }

@@ -1,7 +1,22 @@
 import type { IdentityType, MetaverseAttribute } from "../config/topology.ts";
 import { type Identity, type Settled, unlessEmpty, type Word, withKey } from "../model/records.ts";
-import { except, NO_VALUES, sameValues, union, type Value } from "../model/values.ts";
-import { attributeNamed, negotiates, originOf, winnerOf, winningValues } from "./precedence.ts";
+import {
+  except,
+  exceptByKey,
+  fold,
+  NO_VALUES,
+  sameValues,
+  union,
+  type Value,
+} from "../model/values.ts";
+import {
+  attributeNamed,
+  mergedWith,
+  negotiates,
+  originOf,
+  winnerOf,
+  winningValues,
+} from "./precedence.ts";
 
 // Where several systems may each edit an attribute, only a *change* in a system's word counts. The
 // identity keeps the value that was settled on, so no old copy brings back what was cleared, our
@@ -118,10 +133,11 @@ function merged(found: Case): Settled | undefined {
   const offered = attribute.precedence
     .filter((other) => !negotiates(attribute, other))
     .flatMap((other) => identity.links[other]?.values?.[name] ?? []);
-  const added = except(except(values, earlier?.values), offered);
+  const added = exceptByKey(except(values, earlier?.values), offered, fold);
   const removed = isEcho ? NO_VALUES : except(except(earlier?.values, values), unspoken(found));
   if (added.length + removed.length === 0) return settled;
-  return { values: union(except(settled?.values, removed), added), from: slot };
+  const staying = exceptByKey(settled?.values ?? NO_VALUES, removed, fold);
+  return { values: mergedWith(staying, added), from: slot };
 }
 
 function meant(found: Case): readonly Value[] {

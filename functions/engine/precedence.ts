@@ -1,6 +1,6 @@
 import type { IdentityType, MetaverseAttribute } from "../config/topology.ts";
 import type { Identity } from "../model/records.ts";
-import { type Attributes, NO_VALUES, union, type Value } from "../model/values.ts";
+import { type Attributes, exceptByKey, fold, NO_VALUES, type Value } from "../model/values.ts";
 import { addFactsOf } from "./facts.ts";
 
 /** An identity's values, each by its attribute's authority, and the facts that its rules read. */
@@ -40,8 +40,13 @@ export function winningValues(attribute: MetaverseAttribute, identity: Identity,
   }
   return attribute.precedence.reduce((merged, slot) => {
     const isOver = identity.links[slot]?.idle && !identity.departed;
-    return isOver ? merged : union(merged, offerOf(attribute, identity, name, slot));
+    return isOver ? merged : mergedWith(merged, offerOf(attribute, identity, name, slot));
   }, NO_VALUES);
+}
+
+/** To a server, a value in another case is the same one. The first spelling stays. */
+export function mergedWith(values: readonly Value[], others = NO_VALUES): readonly Value[] {
+  return values.concat(exceptByKey(others, values, fold));
 }
 
 export function winnerOf(attribute: MetaverseAttribute, identity: Identity, name: string) {

@@ -4,6 +4,9 @@ export type Value = string;
 /** Values by lower-case attribute name. In a stored object no list is empty. */
 export type Attributes = Readonly<Record<string, readonly Value[]>>;
 
+/** Gives the form in which values compare. */
+export type KeyOf = (value: Value) => string;
+
 export const NO_VALUES: readonly Value[] = [];
 
 // Bytes travel as a Unicode noncharacter followed by base64, so every value compares with `===`.
@@ -49,6 +52,14 @@ export function except(values = NO_VALUES, others = NO_VALUES): readonly Value[]
   if (values.length === 0 || others.length === 0) return values;
   const excluded = new Set(others);
   return values.filter((value) => !excluded.has(value));
+}
+
+export function exceptByKey(values: readonly Value[], others = NO_VALUES, keyOf?: KeyOf) {
+  // Most are the very same text, and making keys for a large group takes time.
+  const rest = except(values, others);
+  if (!keyOf || rest.length === 0 || others.length === 0) return rest;
+  const keys = new Set(others.map(keyOf));
+  return rest.filter((value) => !keys.has(keyOf(value)));
 }
 
 export function union(values = NO_VALUES, others = NO_VALUES): readonly Value[] {
