@@ -13,11 +13,14 @@ export interface Surroundings {
   valuesOf(id: string): Attributes | undefined;
   /** The members of a group, if it is one. */
   membersOf(id: string, attribute: string): readonly Value[] | undefined;
+  /** Whether its object in a slot that might take it over is missing. That delete must not spread. */
+  hasVanished(id: string, slot: string): boolean;
 }
 
 /** Settles what depends on all of an identity's sources, on others or on the time. Throws `ObjectError`. */
 export function derived(type: IdentityType, given: Identity, around: Surroundings, now: number) {
-  const identity = reconsider(type, withChosenOwner(type, given, now), now, given);
+  const owned = withChosenOwner(type, given, now, (slot) => around.hasVanished(given.id, slot));
+  const identity = reconsider(type, owned, now, given);
   const facts: Record<string, readonly Value[]> = {};
   if (!identity.departed) {
     const values = valuesOf(type, { ...identity, derived: undefined });

@@ -32,14 +32,24 @@ export function reconsider(
 }
 
 /** Passes ownership to the first connector whose rule matches. Throws `ObjectError`. */
-export function withChosenOwner(type: IdentityType, given: Identity, now: number): Identity {
+export function withChosenOwner(
+  type: IdentityType,
+  given: Identity,
+  now: number,
+  hasVanishedFrom: (slot: string) => boolean,
+): Identity {
   if (!type.owner?.length || given.departed) return given;
   const identity = atTime(given, now);
   const values = valuesOf(type, identity);
   const chosen = type.owner.find(
-    ({ slot, when }) => isInForce(identity.links[slot]) && (when?.holds(values) ?? true),
+    ({ slot, when }) =>
+      isInForce(identity.links[slot]) && !hasVanishedFrom(slot) && (when?.holds(values) ?? true),
   );
   return chosen && chosen.slot !== identity.owner ? handedOver(type, identity, chosen.slot) : given;
+}
+
+export function mayTakeOver(type: IdentityType, { owner }: Identity, slot: string): boolean {
+  return owner !== slot && (type.owner ?? []).some((rule) => rule.slot === slot);
 }
 
 function atTime(given: Identity, now: number): Identity {

@@ -2,11 +2,13 @@ import { derived, type Surroundings } from "../../engine/derivation.ts";
 import { derivedFacts } from "../../engine/derived-facts.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { valuesOf } from "../../engine/precedence.ts";
+import { mayTakeOver } from "../../engine/presence.ts";
 import { fact } from "../../model/facts.ts";
 import { type Identity, isSameRecord } from "../../model/records.ts";
 import { type Attributes, fold, NO_VALUES, type Value } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { type Batch, idsIn, typeNamed } from "../batch.ts";
+import { accountsOf } from "../links.ts";
 import { type Remembering, recall } from "../references/recall.ts";
 
 /** Settles owners, periods, what is taken from other identities, and who is in which computed group. */
@@ -45,10 +47,23 @@ async function surroundingsOf(
   const groups = new Map<string, ReadonlyMap<string, readonly Value[]>>();
   for (const { attribute } of flattened)
     groups.set(attribute, await nestedIn(batch, own, attribute));
+  const vanished = await vanishedAmong(batch, identities);
   return {
+    hasVanished: (id, slot) => vanished.has(`${id}/${slot}`),
     valuesOf: (id) => lent.get(id),
     membersOf: (id, attribute) => groups.get(attribute)?.get(id),
   };
+}
+
+async function vanishedAmong({ table, type }: Batch, identities: readonly Identity[]) {
+  const vanished = new Set<string>();
+  for (const space of type.spaces) {
+    const offered = identities.filter((identity) => mayTakeOver(type, identity, space.slot));
+    for (const [id, { missing }] of await accountsOf(table, space, offered)) {
+      if (missing) vanished.add(`${id}/${space.slot}`);
+    }
+  }
+  return vanished;
 }
 
 /** The members of every group that can be reached from these. */

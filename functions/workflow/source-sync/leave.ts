@@ -2,6 +2,7 @@ import { nameOf } from "../../engine/facts.ts";
 import { isAborted } from "../../engine/import-flow.ts";
 import { allMatching, type Party } from "../../engine/join.ts";
 import { afterDelete, type InboundView, link, withdraw } from "../../engine/lifecycle.ts";
+import { mayTakeOver } from "../../engine/presence.ts";
 import type { Hazard } from "../../model/hazard.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
@@ -17,7 +18,7 @@ const GONE: readonly Hazard[] = [{ kind: "gone", weight: 1, fingerprint: "" }];
 
 /** Lets go of objects that are missing or out of scope, once the brake does, and of what they gave. */
 export async function leave(batch: Batch): Promise<void> {
-  const { table, space, ledger, cases } = batch;
+  const { table, space, type, ledger, cases } = batch;
   const objects = await getObjects(table, space.id, idsIn(batch));
   const owners = await ownersOf(table, space, objects.values());
   const brake = await Barrier.open(batch, "imports");
@@ -32,6 +33,9 @@ export async function leave(batch: Batch): Promise<void> {
     if (!object || !(object.missing || leavesScope) || kept.has(id)) {
       brake.withdraw(id);
       if (object && !object.missing) cases.keep(id);
+      // It is back, and ownership may have been waiting for it.
+      if (owner && type.spaces[0] && mayTakeOver(type, owner, space.slot))
+        ledger.enqueue("derive", type.spaces[0].id, { id: owner.id });
     } else if (owner && succeeded.has(owner.id)) {
       brake.withdraw(id);
       ledger.enqueue("postponed", space.id, { id });
