@@ -28,9 +28,21 @@ export function deprovisioning(
   if (set) return { ...outcome, difference: { kind: "disable", set } };
   // Grace starts only here, so that it never runs out while the brake holds the first step.
   if (aborted || (identity.departed && space.graceSeconds === undefined)) return outcome;
-  const left = { ...link, leftAt: link.leftAt ?? identity.departed?.at ?? view.now };
+  const left = { ...link, leftAt: link.leftAt ?? startOfGrace(subject, view) };
   const isOver = view.now >= (endOfGrace(space, left) ?? Number.POSITIVE_INFINITY);
   return { ...outcome, link: left, difference: isOver ? { kind: "delete" } : undefined };
+}
+
+/** Now, but for a plan that looks ahead: that takes every end date on the way to be acted on in time. */
+function startOfGrace(
+  { space, identity, values }: Subject,
+  { now, realNow }: OutboundView,
+): number {
+  const periods = identity.departed
+    ? Object.values(identity.links).map((link) => link.period)
+    : [space.outbound.period?.of(values)];
+  const ends = periods.flatMap((period) => period?.until ?? []).filter((end) => end <= now);
+  return Math.max(realNow, ...ends);
 }
 
 function rulesOnDelete({ type, space, identity, values }: Subject, link: Link, view: OutboundView) {

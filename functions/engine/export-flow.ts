@@ -35,6 +35,8 @@ export interface OutboundView {
   /** Whether a member that we do not want is the account of some identity. */
   isManaged(name: Value, flow: Flow): boolean;
   readonly now: number;
+  /** Earlier than `now` only in a plan for a later day. */
+  readonly realNow: number;
 }
 
 /** An identity, as one target sees it. */

@@ -23,7 +23,7 @@ export function reconsider(
   const isHere = owner
     ? isInForce(links[owner])
     : type.spaces.some(({ project, slot }) => project && isInForce(links[slot]));
-  if (!isHere) return away(type, identity, now, before);
+  if (!isHere) return away(type, identity, before);
   return stageProvisional(
     type,
     identity.departed ? { ...identity, departed: undefined } : identity,
@@ -76,7 +76,7 @@ function withOwner(type: IdentityType, identity: Identity, before: Identity): Id
   return next && next !== owner ? handedOver(type, identity, next) : identity;
 }
 
-function away(type: IdentityType, identity: Identity, now: number, before: Identity): Identity {
+function away(type: IdentityType, identity: Identity, before: Identity): Identity {
   const links = Object.values(identity.links);
   // An object that is only outside its period goes on saying who this is.
   const speaking = links.some((link) => link.idle) ? identity : undefined;
@@ -87,19 +87,10 @@ function away(type: IdentityType, identity: Identity, now: number, before: Ident
       ...(speaking && joinKeysIn(type, speaking)),
     },
     label: speaking || !earlier ? describe(type, speaking ?? before) : earlier.label,
-    at: earlier?.at ?? endOfPeriod(before, now),
   };
   const settled = links.length > 0 ? identity.settled : undefined;
   if (isSameRecord(departed, earlier) && settled === identity.settled) return identity;
   return { ...identity, departed, settled, provisional: undefined };
-}
-
-/** An end date that was known ahead counts from that day, and a back-dated one only from now. */
-function endOfPeriod({ links }: Identity, now: number): number {
-  const ends = Object.values(links).flatMap(({ period, idle }) =>
-    !idle && period?.until !== undefined && period.until <= now ? period.until : [],
-  );
-  return ends.length > 0 ? Math.max(...ends) : now;
 }
 
 function joinKeysIn(type: IdentityType, identity: Identity): Attributes {

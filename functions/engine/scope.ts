@@ -1,5 +1,6 @@
 import type { Space } from "../config/topology.ts";
 import type { Entry } from "../model/change.ts";
+import { unlessFaulty } from "../model/errors.ts";
 import { fact } from "../model/facts.ts";
 import type { Identity, Link, StagedObject } from "../model/records.ts";
 import type { Attributes } from "../model/values.ts";
@@ -10,8 +11,17 @@ export function isInScope(space: Space, entry: Entry): boolean {
 }
 
 /** Whether a link to this object is there to be taken over. */
-export function hasVanished(space: Space, { missing, excluded }: StagedObject): boolean {
-  return missing === true || (excluded === true && !space.provision);
+export function hasVanished(space: Space, object: StagedObject, now: number): boolean {
+  return object.missing === true || (!space.provision && standingOf(space, object, now) === "out");
+}
+
+/** An object is `out` if it is excluded or its period is over, and `early` before that begins. */
+export function standingOf(space: Space, object: StagedObject, now: number) {
+  if (object.excluded) return "out";
+  const { period } = space.inbound;
+  const { from, until } = (period && unlessFaulty(() => period.of(readable(space, object)))) ?? {};
+  if (!covers({ until }, now)) return "out";
+  return covers({ from }, now) ? "in" : "early";
 }
 
 /** Whether an identity should have an account in a space at this time. */

@@ -87,7 +87,7 @@ export interface Identity {
   readonly type: string;
   readonly links: BySlot<Link>;
   /** Present while it is not here: what the join rules, and what a person, can know a rehire by. */
-  readonly departed?: { readonly keys: Attributes; readonly label: string; readonly at: number };
+  readonly departed?: { readonly keys: Attributes; readonly label: string };
   /** The unique values of its accounts, kept after the accounts are gone. */
   readonly unique?: BySlot<Readonly<Record<string, Value>>>;
   readonly provisional?: BySlot<Provisional>;

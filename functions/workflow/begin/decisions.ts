@@ -93,7 +93,8 @@ async function linkByHand(context: SpaceContext, anchor: string, id: string): Pr
   const owner = (await ownersOf(table, space, [object])).get(anchor);
   if (owner?.id === id) return true;
   const account = (await accountsOf(table, space, [identity])).get(id);
-  if ((owner && !owner.departed) || (account && !hasVanished(space, account))) return false;
+  if ((owner && !owner.departed) || (account && !hasVanished(space, account, context.asOf)))
+    return false;
 
   // An account that we disabled for a leaver is enabled for the one who takes it over.
   const inherited = owner?.links[space.slot];

@@ -1,7 +1,7 @@
 import { readable } from "../../engine/facts.ts";
 import { type Holders, type LookUp, opposite, type Party } from "../../engine/join.ts";
 import { valuesOf } from "../../engine/precedence.ts";
-import { hasVanished } from "../../engine/scope.ts";
+import { hasVanished, standingOf } from "../../engine/scope.ts";
 import { joinTerms } from "../../engine/terms.ts";
 import type { Identity, Side, StagedObject } from "../../model/records.ts";
 import type { Attributes } from "../../model/values.ts";
@@ -61,12 +61,21 @@ export class Neighbourhood {
     return this.load(side, [...new Set(found.flat())]);
   }
 
-  /** Finds those who are in scope. */
+  /** Finds those who are in scope. Of a person's several rows, the one that is in force comes first. */
   readonly lookUp: LookUp = (side, rule, term) => {
     const found = this.lookUpAll(side, rule, term);
-    if (side === "identity" || !this.#context.space.inbound.scope) return found;
-    return { ...found, parties: found.parties.filter(({ id }) => !this.objects.get(id)?.excluded) };
+    const { scope, period } = this.#context.space.inbound;
+    if (side === "identity" || !(scope || period)) return found;
+    const those = (wanted: string) =>
+      found.parties.filter((party) => this.standingOf(party) === wanted);
+    const current = those("in");
+    return { ...found, parties: current.length > 0 ? current : those("early") };
   };
+
+  standingOf({ id }: Party) {
+    const object = this.objects.get(id);
+    return object && standingOf(this.#context.space, object, this.#context.asOf);
+  }
 
   readonly lookUpAll: LookUp = (side, rule, term) => {
     const ids = this.#hints[side].get(term);
@@ -94,12 +103,12 @@ export class Neighbourhood {
   }
 
   async #loadIdentities(ids: readonly string[]): Promise<void> {
-    const { table, space, type } = this.#context;
+    const { table, space, type, asOf } = this.#context;
     const identities = await getIdentities(table, ids);
     // A link whose object has vanished is there to be taken over.
     const partners = new Map<string, string>();
     for (const [id, account] of await accountsOf(table, space, identities.values())) {
-      if (!hasVanished(space, account)) partners.set(id, account.anchor);
+      if (!hasVanished(space, account, asOf)) partners.set(id, account.anchor);
     }
     const termsOf = await this.#termReader("identity", ids, partners);
     for (const [id, identity] of identities) {

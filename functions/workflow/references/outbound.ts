@@ -48,6 +48,7 @@ export async function outboundViews(place: Place, subjects: readonly Exporting[]
 
   const shared: Omit<OutboundView, "resolve"> = {
     now,
+    realNow: Math.min(now, place.runtime?.now() ?? now),
     nameOf: (id) => parents.get(id),
     isManaged: (name, { to, reference }) =>
       Boolean(reference && managed.get(to)?.has(referenceKey(place, reference, name))),

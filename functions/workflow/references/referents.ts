@@ -10,7 +10,8 @@ import { ownersOf } from "../links.ts";
 import { objectsNamed } from "../names.ts";
 
 /** Where references are resolved. It need not be in a run. */
-export type Place = Pick<SpaceContext, "table" | "topology" | "space" | "type" | "asOf">;
+export type Place = Pick<SpaceContext, "table" | "topology" | "space" | "type" | "asOf"> &
+  Partial<Pick<SpaceContext, "runtime">>;
 
 // A key has one holder, beside any stale hints.
 const HOLDERS_OF_A_KEY = 20;

@@ -54,7 +54,7 @@ export async function reverseJoin(batch: Batch): Promise<void> {
 /** An account outside the scope counts too, where the alternative is to make a second. */
 function accountFor({ space }: Batch, around: Neighbourhood, subject: Party): Match {
   const found = match(subject, around.lookUp);
-  const looksFurther = found.kind === "none" && space.provision && space.inbound.scope;
+  const looksFurther = found.kind === "none" && space.provision;
   return looksFurther ? match(subject, around.lookUpAll) : found;
 }
 

@@ -55,7 +55,7 @@ export async function joinObjects(batch: Batch) {
 function mayJoin(batch: Batch, around: Neighbourhood, party: Party): boolean {
   const { space, cases } = batch;
   const object = around.objects.get(party.id);
-  if (!object || object.excluded) return false;
+  if (!object || around.standingOf(party) === "out") return false;
   const hasKeys = () => {
     checkKeys(space, "object", readable(space, object));
     return true;
