@@ -44,7 +44,7 @@ export async function trackingOf(session: Session, controller: Controller): Prom
   const swept = silent.filter((name) => sweepable.has(name.toLowerCase()));
   const unrecorded = (name: string) => `Active Directory keeps no record of changes to ${name}`;
   return {
-    tracked,
+    tracked: session.scopes.some(({ mirror }) => mirror) ? ["*"] : tracked,
     swept,
     limits: silent.map((name) => `${unrecorded(name)}, so they are not listed.`),
     warnings: silent

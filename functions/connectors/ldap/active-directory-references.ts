@@ -7,6 +7,9 @@ import type { Field } from "./fields.ts";
 const DN_SYNTAX = "1.3.6.1.4.1.1466.115.121.1.12";
 const NOT_LINKS = /^(distinguishedName|objectCategory)$/i;
 
+/** Those that a mirror follows, since it names none. */
+export const USUAL_REFERENCES = ["member", "manager", "managedBy", "secretary", "seeAlso"];
+
 export function isReference({ type, description }: Field): boolean {
   return type.syntax === DN_SYNTAX && !NOT_LINKS.test(description);
 }

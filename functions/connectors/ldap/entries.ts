@@ -1,6 +1,8 @@
 import type { Entry } from "../../model/change.ts";
-import { RejoinError } from "../../model/errors.ts";
+import { ObjectError, RejoinError } from "../../model/errors.ts";
 import { NO_VALUES, type Value } from "../../model/values.ts";
+import { changedAt } from "../changed-at.ts";
+import { isMirrorBase } from "../mirrors.ts";
 import { stampOfReferences } from "./active-directory-references.ts";
 import type { Connection } from "./connection.ts";
 import type { Field } from "./fields.ts";
@@ -14,6 +16,10 @@ export interface Found {
   dn: string;
   anchors: readonly Value[];
   stamp?: string;
+  /** The value of each of the scope's clocks. */
+  clocks?: (Value | undefined)[];
+  /** The attributes that hold an empty value, such as a group's placeholder. */
+  withEmptyValue?: string[];
   readonly attributes: Record<string, readonly Value[]>;
   /** Attributes that Active Directory cut short, each with the index of its next value. */
   unfinished?: { readonly field: Field; readonly from: number }[];
@@ -23,10 +29,16 @@ const UNFINISHED_RANGE = /;range=\d+-(\d+)/i;
 
 export function decodeFound(bytes: Buffer, scope: Scope): Found {
   const found: Found = { dn: "", anchors: NO_VALUES, attributes: {}, unfinished: undefined };
-  found.dn = decodeEntry(bytes, scope.fields.find, (field, values, description) => {
+  found.dn = decodeEntry(bytes, scope.fields.find, (field, all, description) => {
     const last = description !== field.description && UNFINISHED_RANGE.exec(description)?.[1];
     if (last) found.unfinished = [...(found.unfinished ?? []), { field, from: Number(last) + 1 }];
+    const values = all.includes("") ? all.filter(Boolean) : all;
+    if (values !== all) found.withEmptyValue = [...(found.withEmptyValue ?? []), field.description];
     if (values.length === 0) return;
+    if (scope.clocks.includes(field)) {
+      found.clocks ??= [];
+      found.clocks[scope.clocks.indexOf(field)] = values[0];
+    }
     if (field === scope.anchor) found.anchors = decoded(values, scope.anchorReading);
     if (scope.stamps.includes(field)) found.stamp = [found.stamp ?? "", ...values].sort().at(-1);
     for (const key of field.keys) {
@@ -47,7 +59,10 @@ export function entryOf(found: Found, anchor: string, { references }: Scope): En
     references.length > 0
       ? (found.stamp ?? "") + stampOfReferences(attributes, references)
       : found.stamp;
-  return stamp === undefined ? { anchor, dn, attributes } : { anchor, dn, stamp, attributes };
+  const entry =
+    stamp === undefined ? { anchor, dn, attributes } : { anchor, dn, stamp, attributes };
+  const time = found.clocks && changedAt(found.clocks);
+  return time === undefined ? entry : { ...entry, changedAt: time };
 }
 
 export function anchorOf(found: Found | undefined): string | undefined {
@@ -61,9 +76,27 @@ export async function lookUp(
   dn: string,
   attributes: readonly string[],
 ): Promise<Found | undefined> {
+  if (isMirrorBase(scope, dn)) return undefined;
   const found = await searchOne(connection, scope, dn, attributes);
   if (found?.unfinished) await finishRanges(connection, scope, found);
   return found;
+}
+
+/** The entry at `dn`, which must be the one with this anchor. Throws `ObjectError`. */
+export async function lookUpOurs(
+  connection: Connection,
+  scope: Scope,
+  dn: string,
+  anchor: string,
+  attributes: readonly string[] = [],
+): Promise<Found> {
+  const found = await lookUp(connection, scope, dn, [scope.anchor.description, ...attributes]);
+  if (!found || anchorOf(found) !== anchor) throw new ObjectError(notOursAnyMore(dn));
+  return found;
+}
+
+export function notOursAnyMore(dn: string | undefined): string {
+  return `The entry that was read is no longer at ${dn}, so nothing there was touched.`;
 }
 
 /** Reads the rest of each attribute that came in part. */

@@ -2,7 +2,7 @@ import type { Reading } from "./reading.ts";
 import type { AttributeType } from "./schema.ts";
 import { isBinary, isStoredVerbatim, needsBinaryOption } from "./syntaxes.ts";
 
-/** An attribute that the topology names, as the server knows it. */
+/** An attribute that the topology names or a mirror copies, as the server knows it. */
 export interface Field {
   readonly type: AttributeType;
   /** What the server is asked for: the type's own name, and options such as `;lang-de`. */
@@ -20,37 +20,57 @@ const TRANSFER_OPTION = /^(binary$|range=)/i;
 
 /** Finds fields under any spelling: an alias, an OID, or options in another order. */
 export class Fields {
+  /** Those that were added. */
   readonly all: Field[] = [];
   readonly #byIdentity = new Map<string, Field>();
   /** Spares the hot path from taking the same few descriptions apart for every entry. */
   readonly #bySpelling = new Map<string, Field | undefined>();
+  readonly #other?: (spelling: string) => Field | undefined;
 
-  add(type: AttributeType, spelling: string, binary = isBinary(type)): Field {
+  /** `other` is asked for any that was not added. */
+  constructor(other?: (spelling: string) => Field | undefined) {
+    this.#other = other;
+  }
+
+  add(type: AttributeType, spelling: string, binary?: boolean): Field {
     const options = optionsOf(spelling);
     const known = this.#byIdentity.get(identityOf(type.oid, options));
     if (known) return known;
-    const transfer = needsBinaryOption(type) ? ["binary"] : [];
-    const field = {
-      type,
-      description: [type.names[0] ?? type.oid, ...options, ...transfer].join(";"),
-      keys: [],
-      readings: new Map(),
-      binary,
-      verbatim: isStoredVerbatim(type),
-    };
+    const keys = [...(this.#other?.(spelling)?.keys ?? [])];
+    const field = { ...fieldOf(type, spelling, { binary }), keys };
     for (const name of [type.oid, ...type.names]) {
       this.#byIdentity.set(identityOf(name, options), field);
     }
     this.all.push(field);
+    this.#bySpelling.clear();
     return field;
   }
 
   readonly find = (spelling: string): Field | undefined => {
     const known = this.#bySpelling.get(spelling);
-    if (known) return known;
-    const field = this.#byIdentity.get(identityOf(typeNameOf(spelling), optionsOf(spelling)));
+    if (known || this.#bySpelling.has(spelling)) return known;
+    const identity = identityOf(typeNameOf(spelling), optionsOf(spelling));
+    const field = this.#byIdentity.get(identity) ?? this.#other?.(spelling);
     this.#bySpelling.set(spelling, field);
     return field;
+  };
+}
+
+export function fieldOf(
+  type: AttributeType,
+  spelling: string,
+  { binary = isBinary(type), keepsBinaryOption = false },
+): Field {
+  const hasBinaryOption =
+    needsBinaryOption(type) || (keepsBinaryOption && /;binary(;|$)/i.test(spelling));
+  const transfer = hasBinaryOption ? ["binary"] : [];
+  return {
+    type,
+    description: [type.names[0] ?? type.oid, ...optionsOf(spelling), ...transfer].join(";"),
+    keys: [],
+    readings: new Map(),
+    binary: binary || hasBinaryOption,
+    verbatim: isStoredVerbatim(type),
   };
 }
 

@@ -1,18 +1,15 @@
-import pMap from "p-map";
 import type { LdapSettings } from "../../config/kinds/ldap.ts";
 import type { ConnectorPlan } from "../../config/topology.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Connector, Page } from "../contract.ts";
 import { computerWarnings } from "./active-directory.ts";
+import { backLinkLimits } from "./back-links.ts";
+import { writeBatch } from "./batch.ts";
 import { fetchMarked } from "./changes/fetch.ts";
 import { changeSearch } from "./changes/index.ts";
 import { Links } from "./link.ts";
 import { readScope, sampleScope } from "./read.ts";
 import type { Scope } from "./scope.ts";
-import { writeChange } from "./write.ts";
-
-/** Enough to keep a server busy. OpenLDAP drops a connection that has 1,000 waiting. */
-const WRITES_IN_FLIGHT = 256;
 
 export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
   const { pageSize, changes } = plan.settings;
@@ -29,6 +26,7 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
         const { account, tracker } = await link.choice();
         const warnings = [
           ...((await tracker?.warnings?.()) ?? []),
+          ...(tracker ? backLinkLimits(link) : []),
           ...(link.server.isActiveDirectory ? link.scopes.flatMap(computerWarnings) : []),
         ].map((text) => `warning: ${text}`);
         return `${link.connection.url}: ${[...findings, account, ...warnings].join("; ")}`;
@@ -49,12 +47,7 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
     changes: changes === "scan" ? undefined : changeSearch(links),
 
     write: (type, batch) =>
-      links.inTurn(({ connection, server, scopes }) => {
-        const target = { connection, server, scope: scopeNamed(type, scopes) };
-        return pMap(batch, (change) => writeChange(target, change), {
-          concurrency: WRITES_IN_FLIGHT,
-        });
-      }),
+      links.inTurn((link) => writeBatch(link, scopeNamed(type, link.scopes), batch)),
 
     close: () => links.close(),
   };

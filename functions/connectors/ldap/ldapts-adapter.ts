@@ -2,18 +2,12 @@
 // reconnects anonymously without a word, stops paging at an empty page, turns bytes that happen to
 // be UTF-8 into text, and splits a new DN in the wrong place after an escaped backslash.
 import * as ldapts from "ldapts";
-import { ObjectError } from "../../model/errors.ts";
 import type { Filter } from "../../model/filter.ts";
-import { fromBytes, fromText, isBytes, toBytes, type Value } from "../../model/values.ts";
-import { type Element, elementsOf } from "./ber.ts";
+import { fromBytes, fromText, type Value } from "../../model/values.ts";
+import { type Element, element, elementsOf, integer } from "./ber.ts";
 import { encodeFilter } from "./filter-encoding.ts";
-import {
-  type Answer,
-  type AttributeList,
-  CONTROL_OIDS,
-  type Controls,
-  type Operation,
-} from "./protocol.ts";
+import { type Answer, CONTROL_OIDS, type Controls, type Operation } from "./protocol.ts";
+import { encodeWrite } from "./write-encoding.ts";
 
 const { Ber, BerReader, ProtocolOperation } = ldapts;
 const SEQUENCE = Ber.Sequence | Ber.Constructor;
@@ -21,21 +15,27 @@ const INTERMEDIATE = { response: 0x79, name: 0x80, value: 0x81 };
 const ANY_ENTRY: Filter = { type: "present", attribute: "objectClass" };
 const START_TLS_OID = "1.3.6.1.4.1.1466.20037";
 
-/** Throws `ObjectError`. */
 export function encodeRequest(messageId: number, operation: Operation, controls: Controls): Buffer {
+  if (operation.type === "add" || operation.type === "modify") {
+    const parts = [integer(messageId), encodeWrite(operation), encodeControls(controls)];
+    return element(SEQUENCE, ...parts);
+  }
   const request = requestOf(messageId, operation);
   request.controls = controlsOf(controls);
-  try {
-    return request.write();
-  } catch (cause) {
-    if (!(cause instanceof ldapts.InvalidAsn1Error)) throw cause;
-    throw new ObjectError("The change is larger than the 16 MiB that one request holds.", {
-      cause,
-    });
-  }
+  return request.write();
 }
 
-function requestOf(messageId: number, operation: Operation) {
+function encodeControls(controls: Controls): Buffer {
+  const all = controlsOf(controls);
+  if (all.length === 0) return Buffer.alloc(0);
+  const writer = new ldapts.BerWriter();
+  writer.startSequence(ProtocolOperation.LDAP_CONTROLS);
+  for (const control of all) control.write(writer);
+  writer.endSequence();
+  return writer.buffer;
+}
+
+function requestOf(messageId: number, operation: Exclude<Operation, { type: "add" | "modify" }>) {
   switch (operation.type) {
     case "startTls":
       return new ldapts.ExtendedRequest({ messageId, oid: START_TLS_OID });
@@ -54,16 +54,6 @@ function requestOf(messageId: number, operation: Operation) {
         // Unless told otherwise, ldapts asks the server to give up after ten seconds.
         timeLimit: 0,
       });
-    case "add": {
-      const attributes = attributesOf(operation.attributes);
-      return new ldapts.AddRequest({ messageId, dn: operation.dn, attributes });
-    }
-    case "replace": {
-      const changes = attributesOf(operation.attributes).map(
-        (modification) => new ldapts.Change({ operation: "replace", modification }),
-      );
-      return new ldapts.ModifyRequest({ messageId, dn: operation.dn, changes });
-    }
     case "rename": {
       const { dn, newRdn, newParent: newSuperior } = operation;
       return new ldapts.ModifyDNRequest({ messageId, dn, newRdn, deleteOldRdn: true, newSuperior });
@@ -71,16 +61,6 @@ function requestOf(messageId: number, operation: Operation) {
     case "delete":
       return new ldapts.DeleteRequest({ messageId, dn: operation.dn });
   }
-}
-
-function attributesOf(list: AttributeList): ldapts.Attribute[] {
-  return list.map(
-    ([type, values]) =>
-      new ldapts.Attribute({
-        type,
-        values: values.some(isBytes) ? values.map(toBytes) : [...values],
-      }),
-  );
 }
 
 /** The filter classes of ldapts take bytes only in an equality. */
@@ -231,7 +211,7 @@ function readControls(reader: ldapts.BerReader, take: (oid: string, value: Buffe
   }
 }
 
-/** Hands each attribute that `fieldOf` knows to `take`, without empty values, and gives the DN. */
+/** Hands each attribute that `fieldOf` knows to `take`, and gives the DN. An empty value is `""`. */
 export function decodeEntry<Field extends { readonly binary: boolean }>(
   bytes: Buffer,
   fieldOf: (description: string) => Field | undefined,
@@ -254,7 +234,7 @@ function readValues(reader: ldapts.BerReader, binary: boolean): Value[] {
   const values = [];
   for (const end = enter(reader); reader.offset < end; ) {
     const value = binary ? fromBytes(readBytes(reader)) : fromText(readText(reader));
-    if (reader.length > 0) values.push(value);
+    values.push(reader.length > 0 ? value : "");
   }
   return values;
 }

@@ -47,19 +47,34 @@ export class Link implements Session {
 
   /** A server keeps one paged search for each connection, so a long one gets its own. */
   async *aside<Item>(read: (connection: Connection) => AsyncIterable<Item>): AsyncGenerator<Item> {
-    const connection = await signIn({ ...this.settings, url: this.connection.url });
-    this.#asides.add(connection);
-    this.#prepare(connection);
+    const connection = await this.#openAside();
     try {
       yield* read(connection);
     } finally {
-      this.#asides.delete(connection);
-      connection.close();
+      this.#closeAside(connection);
     }
+  }
+
+  /** For work that may cost the connection that it is on. */
+  async apart<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const connection = await this.#openAside();
+    return work(connection).finally(() => this.#closeAside(connection));
   }
 
   close(): void {
     for (const connection of [this.connection, ...this.#asides]) connection.close();
+  }
+
+  async #openAside(): Promise<Connection> {
+    const connection = await signIn({ ...this.settings, url: this.connection.url });
+    this.#asides.add(connection);
+    this.#prepare(connection);
+    return connection;
+  }
+
+  #closeAside(connection: Connection): void {
+    this.#asides.delete(connection);
+    connection.close();
   }
 
   #prepare(connection: Connection): void {

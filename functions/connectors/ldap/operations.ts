@@ -1,9 +1,10 @@
-import type { Change } from "../../model/change.ts";
-import { dnKey, formatRdn, isWithin, splitDn } from "../../model/dn.ts";
+import type { Change, Edit } from "../../model/change.ts";
+import { dnKey, formatRdn, splitDn } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { type Attributes, NO_VALUES, type Value } from "../../model/values.ts";
-import type { AttributeList, Operation } from "./protocol.ts";
-import type { Scope } from "./scope.ts";
+import { holds } from "../mirrors.ts";
+import type { AttributeList, Modification, Operation } from "./protocol.ts";
+import { descriptionOf, type Scope } from "./scope.ts";
 
 /** The empty DN, which stands in where a group must have a member and has none. */
 const PLACEHOLDER = [""];
@@ -14,8 +15,14 @@ export function operationFor(change: Change, dn: string, scope: Scope): Operatio
     case "add":
       requireInScope(dn, scope);
       return { type: "add", dn, attributes: newAttributes(change.set, scope) };
-    case "modify":
-      return { type: "replace", dn, attributes: attributeList(change.set, scope) };
+    case "modify": {
+      const edits = Object.entries(change.edits ?? {});
+      const attributes = [
+        ...replacements(change.set, scope),
+        ...edits.flatMap(([key, edit]) => valueChanges(key, edit, scope)),
+      ];
+      return { type: "modify", dn, attributes };
+    }
     case "rename":
       requireInScope(change.newDn, scope);
       return renaming(dn, change.newDn);
@@ -25,23 +32,45 @@ export function operationFor(change: Change, dn: string, scope: Scope): Operatio
 }
 
 /** No read would show an entry outside the base, so it would be taken for deleted. */
-function requireInScope(dn: string, { base }: Scope): void {
-  if (!isWithin(dn, base)) throw new ObjectError(`${dn} is not under the \`base\`, ${base}.`);
+function requireInScope(dn: string, scope: Scope): void {
+  if (!holds(scope, dn)) throw new ObjectError(`${dn} is not under the \`base\`, ${scope.base}.`);
 }
 
 function newAttributes(set: Attributes, scope: Scope): AttributeList {
   const attributes = attributeList(set, scope).filter(([, values]) => values.length > 0);
   if (!set.objectclass) attributes.push(["objectClass", scope.classes]);
-  for (const key of scope.requiredMembers) if (!set[key]) attributes.push([key, PLACEHOLDER]);
+  const required =
+    scope.mirror && set.objectclass
+      ? scope.requiredMembersOf(set.objectclass)
+      : scope.requiredMembers;
+  for (const key of required) if (!set[key]?.length) attributes.push([key, PLACEHOLDER]);
   return attributes;
 }
 
-function attributeList(set: Attributes, scope: Scope): AttributeList {
+function replacements(set: Attributes, scope: Scope): Modification[] {
+  const emptied = scope.requiredMembers.filter((key) => set[key]?.length === 0);
+  const filled = { ...set, ...Object.fromEntries(emptied.map((key) => [key, PLACEHOLDER])) };
+  return attributeList(filled, scope).map(([name, values]) => [name, values, "replace"]);
+}
+
+/** Deletes go first, so that a value can give way to another spelling of itself. */
+function valueChanges(key: string, edit: Edit, scope: Scope): Modification[] {
+  const { add, remove, wasEmpty, becomesEmpty } = edit;
+  const swaps = wasEmpty !== becomesEmpty && scope.requiredMembers.includes(key);
+  const description = descriptionOf(scope, key);
+  const both: Modification[] = [
+    [description, swaps && wasEmpty ? remove.concat(PLACEHOLDER) : remove, "delete"],
+    [description, swaps && becomesEmpty ? add.concat(PLACEHOLDER) : add, "add"],
+  ];
+  // To delete no values would delete them all.
+  return both.filter(([, values]) => values.length > 0);
+}
+
+function attributeList(set: Attributes, scope: Scope): [string, readonly Value[]][] {
   return Object.keys(set).map((key) => {
     const values = set[key] ?? NO_VALUES;
-    if (key === "objectclass") return [key, withClasses(values, scope)];
-    if (values.length === 0 && scope.requiredMembers.includes(key)) return [key, PLACEHOLDER];
-    return [scope.fields.find(key)?.description ?? key, values];
+    if (key === "objectclass" && !scope.mirror) return [key, withClasses(values, scope)];
+    return [descriptionOf(scope, key), values];
   });
 }
 

@@ -4,6 +4,13 @@ import type { Value } from "../../model/values.ts";
 /** Values by attribute description, as the server is to be sent them. */
 export type AttributeList = readonly (readonly [description: string, values: readonly Value[]])[];
 
+/** One step of a modify. */
+export type Modification = readonly [
+  description: string,
+  values: readonly Value[],
+  how: "add" | "delete" | "replace",
+];
+
 export interface Search {
   readonly type: "search";
   readonly dn: string;
@@ -21,7 +28,7 @@ export type Operation =
   | { readonly type: "unbind" }
   | Search
   | { readonly type: "add"; readonly dn: string; readonly attributes: AttributeList }
-  | { readonly type: "replace"; readonly dn: string; readonly attributes: AttributeList }
+  | { readonly type: "modify"; readonly dn: string; readonly attributes: readonly Modification[] }
   | {
       readonly type: "rename";
       readonly dn: string;

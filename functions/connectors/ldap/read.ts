@@ -1,7 +1,9 @@
 import type { Entry } from "../../model/change.ts";
 import type { Page } from "../contract.ts";
+import { isMirrorBase } from "../mirrors.ts";
 import type { Connection } from "./connection.ts";
 import { anchorOf, decodeFound, entryOf, type Found, finishRanges } from "./entries.ts";
+import { awaitsBase } from "./parents.ts";
 import { type Answer, RESULT, type Search } from "./protocol.ts";
 import { attributesOf, type Scope } from "./scope.ts";
 import { pagesOf, requireComplete } from "./search.ts";
@@ -23,11 +25,12 @@ export async function* readScope(
 
   let isEmpty = true;
   for await (const answer of pagesOf(connection, search, pageSize)) {
+    if (answer.code === RESULT.noSuchObject && (await awaitsBase(connection, scope))) return;
     requireComplete(answer, connection, scope.base);
     isEmpty &&= answer.entries.length === 0;
     if (answer.entries.length > 0) yield await pageOf(answer, connection, scope);
   }
-  if (isEmpty) await requireBase(connection, scope.base);
+  if (isEmpty && !(await awaitsBase(connection, scope))) await requireBase(connection, scope.base);
 }
 
 /** 389 DS answers a paged search under an absent entry with success. */
@@ -42,11 +45,12 @@ export async function sampleScope(
   scope: Scope,
   pageSize: number,
 ): Promise<string> {
-  const where = `${scope.classes[0]} under ${scope.base}`;
+  const where = `${scope.classes[0] ?? "entries"} under ${scope.base}`;
   for await (const { entries, rejects } of pages) {
     const count = entries.length + rejects.length;
     const unusable = rejects.length > 0 ? `, ${rejects.length} without a usable anchor` : "";
-    return `${count}${count === pageSize ? " or more" : ""} ${where}${unusable}`;
+    const isFull = count + (scope.mirror ? 1 : 0) >= pageSize;
+    return `${count}${isFull ? " or more" : ""} ${where}${unusable}`;
   }
   return `no ${where}`;
 }
@@ -56,6 +60,7 @@ export async function pageOf(answer: Answer, connection: Connection, scope: Scop
   const rejects: string[] = [];
   for (const bytes of answer.entries) {
     const found = decodeFound(bytes, scope);
+    if (isMirrorBase(scope, found.dn)) continue;
     if (found.unfinished) await finishRanges(connection, scope, found);
     const anchor = anchorOf(found);
     if (anchor) entries.push(entryOf(found, anchor, scope));

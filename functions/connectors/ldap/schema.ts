@@ -5,7 +5,11 @@ export interface AttributeType {
   readonly oid: string;
   readonly syntax?: string;
   readonly equality?: string;
+  /** It is the server's own, or no client may write it. */
+  readonly isOperational: boolean;
 }
+
+const OPERATIONAL = / NO-USER-MODIFICATION| USAGE +(?!userApplications)\w/;
 
 /** A server's schema. Only names are indexed; a definition is parsed when it is asked for. */
 export class Schema {
@@ -27,11 +31,22 @@ export class Schema {
       oid: oidOf(definition),
       syntax: keyword(definition, "SYNTAX") ?? inherited?.syntax,
       equality: keyword(definition, "EQUALITY") ?? inherited?.equality,
+      isOperational: OPERATIONAL.test(termsOf(definition)),
     };
   }
 
   hasClass(name: string): boolean {
     return this.#classes.has(name.toLowerCase());
+  }
+
+  /** Whether the class itself, and not a superclass, demands the attribute. */
+  demands(objectClass: string, attribute: string): boolean {
+    const definition = termsOf(this.#classes.get(objectClass.toLowerCase()) ?? "");
+    const demanded = / MUST +(\([^)]*\)|\S+)/.exec(definition)?.[1] ?? "";
+    return demanded
+      .toLowerCase()
+      .split(/[ ()$]+/)
+      .includes(attribute.toLowerCase());
   }
 
   attributeNames(): string[] {
@@ -62,7 +77,11 @@ function namesOf(definition: string): string[] {
 }
 
 function keyword(definition: string, word: string): string | undefined {
-  // A description is free text that may hold any keyword. Active Directory quotes its syntaxes.
-  const terms = definition.replace(/ DESC +'[^']*'/, "");
-  return new RegExp(` ${word} +'?([\\w.-]+)`).exec(terms)?.[1];
+  // Active Directory quotes its syntaxes.
+  return new RegExp(` ${word} +'?([\\w.-]+)`).exec(termsOf(definition))?.[1];
+}
+
+/** A description is free text that may hold any keyword. */
+function termsOf(definition: string): string {
+  return definition.replace(/ DESC +'[^']*'/, "");
 }

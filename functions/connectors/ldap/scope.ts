@@ -1,37 +1,45 @@
-import { likelyMeant } from "../../config/nearest.ts";
 import type { Space } from "../../config/topology.ts";
 import { RejoinError } from "../../model/errors.ts";
-import { and, attributesIn, equal, type Filter, parseFilter } from "../../model/filter.ts";
+import { and, attributesIn, equal, type Filter, parseFilter, present } from "../../model/filter.ts";
 import type { Value } from "../../model/values.ts";
+import { CLOCKS } from "../changed-at.ts";
+import type { Mirror } from "../mirrors.ts";
 import { requiredMembersOf } from "../required-members.ts";
-import { activeDirectoryReading } from "./active-directory.ts";
-import { isReference } from "./active-directory-references.ts";
+import { isReference, USUAL_REFERENCES } from "./active-directory-references.ts";
+import { isBackLink } from "./back-links.ts";
 import type { ServerSettings } from "./endpoint.ts";
-import { type Field, Fields, typeNameOf } from "./fields.ts";
+import type { Field, Fields } from "./fields.ts";
 import type { Reading } from "./reading.ts";
 import type { Server } from "./server.ts";
+import { Vocabulary } from "./vocabulary.ts";
 
 /** The objects of one type, with every name checked against the server's schema. */
 export interface Scope {
   readonly type: string;
   readonly base: string;
+  readonly mirror?: Mirror;
+  readonly createsParents: boolean;
   readonly classFilter: Filter;
   /** The class, and the `filter` of the settings. */
   readonly filter: Filter;
+  /** Only a mirror may have none. */
   readonly classes: readonly string[];
   /** The member attributes that those classes do not allow to be empty. */
   readonly requiredMembers: readonly string[];
+  /** The same for other classes, as the entries of a mirror have. */
+  requiredMembersOf(classes: readonly string[]): string[];
   readonly anchor: Field;
   readonly anchorReading?: Reading;
   /** The anchor is not the id by which the server's logs name an entry. */
   readonly hasOwnAnchor: boolean;
   readonly stamps: readonly Field[];
+  /** Those that say when an entry changed, finest first. Empty unless the space is timed. */
+  readonly clocks: readonly Field[];
   /** Those whose values can change with no write to the entry, and so are part of its stamp. */
   readonly references: readonly Field[];
   readonly fields: Fields;
 }
 
-/** A server ignores a name that it does not know, so a typo would read as "no value". */
 export function scopeOf(
   space: Space,
   settings: ServerSettings,
@@ -39,67 +47,64 @@ export function scopeOf(
   stamps: readonly string[],
 ): Scope {
   const object = settings.objects[space.objectType];
-  const [readClass, ...otherClasses] = [object?.objectClass ?? []].flat();
-  if (!object || !readClass) throw new RejoinError(`${space.id} has no \`objectClass\`.`);
-  const { schema } = server;
-
-  function unknown(kind: string, name: string, known: string[]): RejoinError {
-    const problem = `${space.id} names the ${kind} "${name}", which ${settings.url} does not have.`;
-    const meant = likelyMeant(name, known);
-    const advice = meant ? `Did you mean "${meant}"?` : "Remove it, or extend the server's schema.";
-    return new RejoinError(`${problem} ${advice}`);
+  const classes = [object?.objectClass ?? []].flat();
+  const [readClass] = classes;
+  if (!object || !(readClass || space.mirror)) {
+    throw new RejoinError(`${space.id} has no \`objectClass\`.`);
   }
-
-  const classes = [readClass, ...otherClasses];
-  const strange = classes.find((name) => !schema.hasClass(name));
-  if (strange) throw unknown("object class", strange, schema.classNames());
-
-  function typeOf(spelling: string) {
-    const type = schema.attribute(typeNameOf(spelling));
-    if (!type) throw unknown("attribute", typeNameOf(spelling), schema.attributeNames());
-    return type;
-  }
+  const vocabulary = new Vocabulary(space, settings.url, server);
+  for (const name of classes) vocabulary.requireClass(name);
   const narrowing = object.filter === undefined ? undefined : parseFilter(object.filter);
-  if (narrowing) attributesIn(narrowing).forEach(typeOf);
+  for (const name of narrowing ? attributesIn(narrowing) : []) vocabulary.typeOf(name);
+  for (const [key, spelling] of space.attributes) vocabulary.name(key, spelling);
+  if (space.mirror) vocabulary.name("objectclass", "objectClass");
+  if (space.mirror && server.isActiveDirectory) vocabulary.addKnown(USUAL_REFERENCES);
 
-  const fields = new Fields();
-  function addField(spelling: string): { field: Field; reading?: Reading } {
-    const name = spelling.toLowerCase();
-    const reading = server.isActiveDirectory ? activeDirectoryReading(name) : undefined;
-    const stored = reading?.attribute ?? spelling;
-    return { field: fields.add(typeOf(stored), stored, reading?.binary), reading };
-  }
-  for (const [key, spelling] of space.attributes) {
-    const { field, reading } = addField(spelling);
-    field.keys.push(key);
-    if (reading) field.readings.set(key, reading);
-  }
-
-  if (!object.anchor && !schema.attribute(server.anchor)) {
+  if (!object.anchor && !server.schema.attribute(server.anchor)) {
     const advice = `Set \`anchor\` in ${space.id} to an attribute that never changes.`;
     throw new RejoinError(`${settings.url} has no ${server.anchor}. ${advice}`);
   }
-  const anchor = addField(object.anchor ?? server.anchor);
-  const classFilter = equal("objectClass", readClass);
+  const { fields } = vocabulary;
+  const anchor = vocabulary.add(object.anchor ?? server.anchor);
+  const classFilter = readClass ? equal("objectClass", readClass) : present("objectClass");
   return {
     type: space.objectType,
     base: object.base,
+    mirror: space.mirror,
+    createsParents: space.provision?.createsParents === true,
     classFilter,
     filter: narrowing ? and(classFilter, narrowing) : classFilter,
     classes,
-    requiredMembers: requiredMembersOf(classes),
+    requiredMembers: requiredMembersAt(server, classes),
+    requiredMembersOf: (others) => requiredMembersAt(server, others),
     anchor: anchor.field,
     anchorReading: anchor.reading,
     hasOwnAnchor: anchor.field !== fields.find(server.anchor),
-    stamps: stamps.map((name) => addField(name).field),
-    references: server.isActiveDirectory ? fields.all.filter(isReference) : [],
+    stamps: stamps.map((name) => vocabulary.add(name).field),
+    clocks: space.timed ? vocabulary.addKnown(CLOCKS) : [],
+    references: fields.all.filter((field) =>
+      server.isActiveDirectory ? isReference(field) : isBackLink(field.description),
+    ),
     fields,
   };
 }
 
+/** 389 DS refuses an empty `uniqueMember`, and its schema demands none. */
+function requiredMembersAt({ schema }: Server, classes: readonly string[]): string[] {
+  return requiredMembersOf(classes).filter(
+    (name) => name !== "uniquemember" || schema.demands("groupOfUniqueNames", name),
+  );
+}
+
 /** What a read asks the server for. */
-export function attributesOf({ fields }: Scope): string[] {
-  return fields.all.map((field) => field.description);
+export function attributesOf({ fields, mirror }: Scope): string[] {
+  const named = fields.all.map((field) => field.description);
+  return mirror ? ["*", ...named] : named;
+}
+
+/** The server's name for the attribute that has this key. */
+export function descriptionOf({ fields }: Scope, key: string): string {
+  return fields.find(key)?.description ?? key;
 }
 
 export function anchoredBy({ anchor, anchorReading }: Scope, value: Value): Filter {

@@ -30,7 +30,7 @@ export function factsOf(bytes: Buffer, binary: readonly string[] = []): Facts {
       const name = description.toLowerCase();
       return { name, binary: binary.includes(name) };
     },
-    ({ name }, found) => values.set(name, found),
+    ({ name }, found) => values.set(name, found.filter(Boolean)),
   );
   return { dn, values };
 }
@@ -48,6 +48,11 @@ export async function factsAt(
 ): Promise<Facts | undefined> {
   const bytes = await entryAt(connection, { dn, attributes });
   return bytes && factsOf(bytes, binary);
+}
+
+/** Whether there is an entry at `dn` that is not hidden. */
+export async function exists(connection: Connection, dn: string): Promise<boolean> {
+  return (await entryAt(connection, { dn, attributes: ["1.1"] })) !== undefined;
 }
 
 const NOTHING_TO_SHOW = new Set<number>([

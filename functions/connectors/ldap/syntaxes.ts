@@ -38,7 +38,7 @@ export function withoutDuplicates(type: AttributeType, values: readonly Value[])
 }
 
 /** Follows RFC 4518 as far as servers agree on it. */
-function matchingKey(type: AttributeType, value: Value): string {
+export function matchingKey(type: AttributeType, value: Value): string {
   if (isBytes(value) || isBinary(type)) return value;
   if (NAMES.has(type.syntax)) return dnKey(value);
   const rule = type.equality ?? "";

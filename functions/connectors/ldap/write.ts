@@ -1,87 +1,111 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Change, Outcome } from "../../model/change.ts";
 import { ObjectError, RejoinError } from "../../model/errors.ts";
-import { type Attributes, isBytes, sameValues, type Value } from "../../model/values.ts";
 import type { Connection } from "./connection.ts";
-import { anchorOf, decodeFound, type Found, lookUp } from "./entries.ts";
+import { correctedOperation, mayBeCorrected, needsLook } from "./corrections.ts";
+import {
+  anchorOf,
+  decodeFound,
+  type Found,
+  lookUp,
+  lookUpOurs,
+  notOursAnyMore,
+} from "./entries.ts";
 import { operationFor } from "./operations.ts";
-import { type Answer, describeResult, RESULT } from "./protocol.ts";
+import type { Parents } from "./parents.ts";
+import { type Answer, describeResult, type Operation, RESULT } from "./protocol.ts";
+import { respelledIn, uncertainAttributes } from "./respelling.ts";
 import { anchoredBy, type Scope } from "./scope.ts";
 import type { Server } from "./server.ts";
-import { withoutDuplicates } from "./syntaxes.ts";
 
 export interface Target {
   readonly connection: Connection;
   readonly server: Server;
   readonly scope: Scope;
+  readonly parents: Parents;
+}
+
+interface Attempt {
+  readonly operation: Operation;
+  /** How often the operation has been put right. */
+  readonly corrections: number;
+  readonly hasParent?: boolean;
 }
 
 /** These results say nothing about the entry, and a proxy may give them after passing a write on. */
 const INCONCLUSIVE = new Set<number>([RESULT.timeLimitExceeded, RESULT.busy, RESULT.unavailable]);
+/** More than one, since someone else may write between our look and our next attempt. */
+const MOST_CORRECTIONS = 3;
 
 /** Makes one change. Whatever goes wrong with it is its outcome, so the others go on. */
 export async function writeChange(target: Target, change: Change): Promise<Outcome> {
+  const { connection, scope } = target;
   try {
-    return await attempt(target, change, change);
+    const { dn } = change;
+    if (!dn) throw new ObjectError("The object has no DN.");
+    const first = needsLook(change, scope)
+      ? { operation: await correctedOperation(connection, scope, change, dn), corrections: 1 }
+      : { operation: operationFor(change, dn, scope), corrections: 0 };
+    return await attempt(target, change, dn, first);
   } catch (error) {
-    if (error instanceof ObjectError) return { status: "refused", message: error.message };
-    if (error instanceof RejoinError) return { status: "unknown", message: error.message };
-    throw error;
+    return outcomeOf(error);
   }
 }
 
-/** `sent` differs from `wanted` only on the second attempt, when duplicates have been merged. */
-async function attempt(target: Target, wanted: Change, sent: Change): Promise<Outcome> {
-  const { connection, server, scope } = target;
-  const { dn } = sent;
-  if (!dn) throw new ObjectError("The object has no DN.");
-  const operation = operationFor(sent, dn, scope);
-  const guard = sent.type === "add" ? undefined : anchoredBy(scope, sent.anchor);
-  if (sent.type !== "add" && !server.hasAssertions) await requireAnchor(target, dn, sent.anchor);
+export function outcomeOf(error: unknown): Outcome {
+  if (error instanceof ObjectError) return { status: "refused", message: error.message };
+  if (error instanceof RejoinError) return { status: "unknown", message: error.message };
+  throw error;
+}
 
-  const uncertain = uncertainAttributes(wanted, sent, scope);
+async function attempt(target: Target, change: Change, dn: string, now: Attempt): Promise<Outcome> {
+  const { connection, server, scope } = target;
+  const { operation } = now;
+  const isVoid = operation.type === "modify" && operation.attributes.length === 0;
+  const guard = change.type === "add" ? undefined : anchoredBy(scope, change.anchor);
+  // The next best thing to an assertion: it leaves a moment in which the DN could change hands.
+  if (change.type !== "add" && (isVoid || !server.hasAssertions)) {
+    await lookUpOurs(connection, scope, dn, change.anchor);
+  }
+  if (isVoid) return success(change, undefined, scope);
+
+  const uncertain = uncertainAttributes(change, now.corrections > 0, scope);
   const answer = await connection.send(operation, {
     assertion: server.hasAssertions ? guard : undefined,
     postRead: server.hasPostRead && uncertain.length > 0 ? uncertain : undefined,
   });
 
-  const finalDn = sent.type === "rename" ? sent.newDn : dn;
-  if (answer.code === RESULT.attributeOrValueExists && sent === wanted && "set" in wanted) {
-    return attempt(target, wanted, { ...wanted, set: merged(wanted.set, scope) });
+  const finalDn = change.type === "rename" ? change.newDn : dn;
+  if (answer.code !== RESULT.success) {
+    const next = await nextAttempt(target, change, dn, now, answer.code);
+    return next ? attempt(target, change, dn, next) : failure(target, change, finalDn, answer);
   }
-  if (answer.code !== RESULT.success) return failure(target, wanted, finalDn, answer);
   const [postRead] = answer.entries;
-  if (postRead) return success(wanted, decodeFound(postRead, scope), scope);
+  if (postRead) return success(change, decodeFound(postRead, scope), scope);
   const stored =
     uncertain.length > 0 ? await lookUp(connection, scope, finalDn, uncertain) : undefined;
-  return success(wanted, stored, scope);
+  return success(change, stored, scope);
 }
 
-/** The next best thing to an assertion: it leaves a moment in which the DN could change hands. */
-async function requireAnchor({ connection, scope }: Target, dn: string, anchor: string) {
-  const occupant = await lookUp(connection, scope, dn, [scope.anchor.description]);
-  if (anchorOf(occupant) !== anchor) throw new ObjectError(notOursAnyMore(dn));
-}
-
-/** The attributes whose values after the write only the server can tell. */
-function uncertainAttributes(wanted: Change, sent: Change, { anchor, fields }: Scope): string[] {
-  const uncertain = wanted.type === "add" || wanted.type === "rename" ? [anchor.description] : [];
-  if (!("set" in wanted)) return uncertain;
-  for (const key in wanted.set) {
-    const field = fields.find(key);
-    const values = wanted.set[key];
-    if (!field || !values?.length || uncertain.includes(field.description)) continue;
-    const verbatim = field.verbatim && values.every((value) => isBytes(value) === field.binary);
-    if (!verbatim || field === anchor || sent !== wanted) uncertain.push(field.description);
+/** Nothing if the refusal stands. */
+async function nextAttempt(
+  { connection, scope, parents }: Target,
+  change: Change,
+  dn: string,
+  last: Attempt,
+  code: number,
+): Promise<Attempt | undefined> {
+  // Active Directory answers a move to an absent parent with `other`.
+  const mayLackParent = code === RESULT.noSuchObject || code === RESULT.other;
+  if (mayLackParent && !last.hasParent && (change.type === "add" || change.type === "rename")) {
+    if (change.type === "rename") await lookUpOurs(connection, scope, dn, change.anchor);
+    await parents.requireFor(change.type === "rename" ? change.newDn : dn);
+    return { ...last, hasParent: true };
   }
-  return uncertain;
-}
-
-function merged(set: Attributes, { fields }: Scope): Attributes {
-  const attributes = Object.entries(set).map(([key, values]) => {
-    const type = fields.find(key)?.type;
-    return [key, type ? withoutDuplicates(type, values) : values];
-  });
-  return Object.fromEntries(attributes);
+  if (last.corrections === MOST_CORRECTIONS || !mayBeCorrected(change, code)) return undefined;
+  const operation = await correctedOperation(connection, scope, change, dn, code);
+  if (isDeepStrictEqual(operation, last.operation)) return undefined;
+  return { ...last, operation, corrections: last.corrections + 1 };
 }
 
 function success(change: Change, stored: Found | undefined, scope: Scope): Outcome {
@@ -93,16 +117,8 @@ function success(change: Change, stored: Found | undefined, scope: Scope): Outco
       message: `${message} Check \`anchor\` and the rights of \`bindDn\`.`,
     };
   }
-  const respelled = stored && "set" in change && differences(change.set, stored.attributes);
+  const respelled = stored && respelledIn(stored.attributes, change, scope);
   return respelled ? { status: "done", anchor, respelled } : { status: "done", anchor };
-}
-
-function differences(sent: Attributes, stored: Attributes): Attributes | undefined {
-  let different: Record<string, readonly Value[]> | undefined;
-  for (const [key, values] of Object.entries(stored)) {
-    if (key in sent && !sameValues(sent[key], values)) different = { ...different, [key]: values };
-  }
-  return different;
 }
 
 async function failure(
@@ -122,8 +138,4 @@ async function failure(
     if (!anchorOf(occupant)) return { status: "refused", message, nameTakenOutOfScope: true };
   }
   return { status: "refused", message };
-}
-
-function notOursAnyMore(dn: string | undefined): string {
-  return `The entry that was read is no longer at ${dn}, so nothing there was touched.`;
 }

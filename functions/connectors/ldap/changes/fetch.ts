@@ -2,8 +2,11 @@ import pMap from "p-map";
 import type { Entry } from "../../../model/change.ts";
 import { and, or } from "../../../model/filter.ts";
 import type { Mark } from "../../contract.ts";
+import { holds } from "../../mirrors.ts";
 import type { Connection } from "../connection.ts";
 import { anchorOf, entryOf, lookUp } from "../entries.ts";
+import { awaitsBase } from "../parents.ts";
+import { RESULT } from "../protocol.ts";
 import { pageOf } from "../read.ts";
 import { anchoredBy, attributesOf, type Scope } from "../scope.ts";
 import { requireComplete } from "../search.ts";
@@ -22,7 +25,8 @@ export async function fetchMarked(
   const entries: Entry[] = [];
   const moved: string[] = [];
   async function tryAtDn({ anchor, dn }: Mark): Promise<void> {
-    const found = dn ? await lookUp(connection, scope, dn, attributesOf(scope)) : undefined;
+    const isInside = dn !== undefined && holds(scope, dn);
+    const found = isInside ? await lookUp(connection, scope, dn, attributesOf(scope)) : undefined;
     if (found && anchorOf(found) === anchor) entries.push(entryOf(found, anchor, scope));
     else moved.push(anchor);
   }
@@ -46,6 +50,7 @@ export async function fetchAnchored(
       filter: and(or(...some.map((anchor) => anchoredBy(scope, anchor))), scope.filter),
       attributes: attributesOf(scope),
     });
+    if (answer.code === RESULT.noSuchObject && (await awaitsBase(connection, scope))) break;
     requireComplete(answer, connection, scope.base);
     entries.push(...(await pageOf(answer, connection, scope)).entries);
   }

@@ -1,5 +1,6 @@
 import { and } from "../../../model/filter.ts";
 import type { ChangePage, ChangeSearch, Searched, Sweep } from "../../contract.ts";
+import { backLinkLimits } from "../back-links.ts";
 import type { Link, Links } from "../link.ts";
 import { readScope } from "../read.ts";
 import { seal, unseal } from "./checkpoint.ts";
@@ -43,10 +44,12 @@ async function since(link: Link, checkpoint: string, onPage: OnPage): Promise<Se
   if (netting.isFull) return distrusted(`${MOST_OBJECTS} or more entries have changed since`);
 
   const needsSweep = await tell(link, netting.finish(), onPage);
+  const unlogged = backLinkLimits(link);
+  const limits = [...(followed.limits ?? []), ...unlogged, ...(needsSweep ? [NEEDS_SWEEP] : [])];
   return {
     checkpoint: seal({ ...here, mark: followed.mark }),
-    sweep: needsSweep ? "now" : followed.sweep,
-    limits: needsSweep ? [...(followed.limits ?? []), NEEDS_SWEEP] : followed.limits,
+    sweep: needsSweep ? "now" : (followed.sweep ?? (unlogged.length > 0 ? "regularly" : undefined)),
+    limits,
   };
 }
 

@@ -3,6 +3,7 @@ import type { Entry } from "../../../model/change.ts";
 import { isWithin } from "../../../model/dn.ts";
 import { type Filter, present } from "../../../model/filter.ts";
 import type { ChangePage, Gone } from "../../contract.ts";
+import { holds } from "../../mirrors.ts";
 import { anchorOf, entryOf, lookUp } from "../entries.ts";
 import type { Link } from "../link.ts";
 import { readScope } from "../read.ts";
@@ -149,7 +150,8 @@ export class ScopeChanges {
   }
 
   #read(base: string) {
-    const scope = { ...this.#scope, base };
+    const createsParents = this.#scope.createsParents && base === this.#scope.base;
+    const scope = { ...this.#scope, base, createsParents };
     return this.#link.aside((connection) => readScope(connection, scope, this.#link.pageSize));
   }
 
@@ -206,7 +208,7 @@ export class ScopeChanges {
   }
 
   #holds(dn: string | undefined): boolean {
-    return dn !== undefined && isWithin(dn, this.#scope.base);
+    return dn !== undefined && holds(this.#scope, dn);
   }
 
   #isFirstMention(anchor: string): boolean {

@@ -1,4 +1,4 @@
-import { dnKey, isWithin } from "../../../model/dn.ts";
+import { dnKey, isWithin, splitDn } from "../../../model/dn.ts";
 import {
   and,
   atLeast,
@@ -9,6 +9,7 @@ import {
   or,
   present,
 } from "../../../model/filter.ts";
+import { awaitsBase } from "../parents.ts";
 import { describeResult, RESULT } from "../protocol.ts";
 import { type Facts, factsAt, firstOf } from "../search.ts";
 import { MALFORMED, parseMark } from "./checkpoint.ts";
@@ -35,18 +36,23 @@ export const timestamp: Mechanism = {
   async open(session) {
     const { connection, settings } = session;
     const asked = [...TIMES, "entryCSN", "modifiersName"];
-    const bases = await Promise.all(basesOf(session).map((dn) => factsAt(connection, dn, asked)));
-    const shows = (name: string) => bases.every((facts) => facts && firstOf(facts, name));
+    const bases = await basesOf(session);
+    const tops = await Promise.all(bases.map((dn) => factsAt(connection, dn, asked)));
+    const shows = (name: string) => tops.every((facts) => facts && firstOf(facts, name));
     if (!TIMES.some(shows)) return { unusable: "`base` shows `bindDn` no modifyTimestamp" };
     if (settings.ignoreModifiers && !shows("modifiersName")) {
       return { unusable: "`ignoreModifiers` needs modifiersName, which `bindDn` is not shown" };
     }
     const known = TIMES.filter((name) => session.server.schema.attribute(name));
-    return trackerFor(session, shows("entryCSN") ? ["entryCSN"] : known);
+    return trackerFor(session, bases, shows("entryCSN") ? ["entryCSN"] : known);
   },
 };
 
-function trackerFor(session: Session, stamps: readonly string[]): Tracker {
+function trackerFor(
+  session: Session,
+  bases: readonly string[],
+  stamps: readonly string[],
+): Tracker {
   const { connection, server, settings } = session;
   const heeded = heededOf(session);
   const search = {
@@ -56,7 +62,7 @@ function trackerFor(session: Session, stamps: readonly string[]): Tracker {
     sighting: sightingOf,
   };
   async function* scan(from: number, to?: number) {
-    for (const base of basesOf(session)) yield* inWindows(session, { ...search, base })(from, to);
+    for (const base of bases) yield* inWindows(session, { ...search, base })(from, to);
   }
   const overlap = new Overlap(scan, settings.overlap);
   return {
@@ -75,13 +81,18 @@ function trackerFor(session: Session, stamps: readonly string[]): Tracker {
       });
       return { mark: JSON.stringify(after), sweep: "regularly", limits: LIMITS };
     },
-    warnings: () => indexWarnings(session),
+    warnings: () => indexWarnings(session, bases),
   };
 }
 
-/** Without those that lie under another. */
-function basesOf({ scopes }: Session): string[] {
-  const bases = [...new Map(scopes.map(({ base }) => [dnKey(base), base])).values()];
+/** Without those that lie under another. One that is yet to be made is watched from its parent. */
+async function basesOf({ connection, scopes }: Session): Promise<string[]> {
+  const watched = await Promise.all(
+    scopes.map(async (scope) =>
+      (await awaitsBase(connection, scope)) ? splitDn(scope.base).parent : scope.base,
+    ),
+  );
+  const bases = [...new Map(watched.map((base) => [dnKey(base), base])).values()];
   return bases.filter((base) => !bases.some((other) => other !== base && isWithin(base, other)));
 }
 
@@ -111,9 +122,9 @@ function sightingOf(facts: Facts): Sighting & { facts: Facts } {
 }
 
 /** No server shows its indexes to an ordinary account, so this goes by how it behaves. */
-async function indexWarnings(session: Session): Promise<string[]> {
+async function indexWarnings(session: Session, bases: readonly string[]): Promise<string[]> {
   const warnings = [];
-  for (const base of basesOf(session)) {
+  for (const base of bases) {
     const one = await timeSearch(session, base, "base");
     const all = await timeSearch(session, base, "sub");
     const excessMs = Math.round(all.ms - one.ms);

@@ -1,0 +1,44 @@
+import type { Change } from "../../model/change.ts";
+import { splitDn } from "../../model/dn.ts";
+import { type Attributes, isBytes, sameValues, type Value } from "../../model/values.ts";
+import type { Field } from "./fields.ts";
+import type { Scope } from "./scope.ts";
+
+/** The attributes whose values after the write only the server can tell. No edited one is among them. */
+export function uncertainAttributes(change: Change, isCorrected: boolean, scope: Scope): string[] {
+  const { anchor, fields } = scope;
+  const uncertain = change.type === "add" || change.type === "rename" ? [anchor] : [];
+  const set = "set" in change ? change.set : {};
+  for (const key in set) {
+    const field = fields.find(key);
+    const values = set[key];
+    if (!field || !values?.length) continue;
+    const verbatim = field.verbatim && values.every((value) => isBytes(value) === field.binary);
+    if (!verbatim || field === anchor || isCorrected) uncertain.push(field);
+  }
+  const all = uncertain.concat(completedFields(change, scope));
+  return [...new Set(all.map(({ description }) => description))];
+}
+
+/** Those of the attributes that the change gave which the server holds otherwise. */
+export function respelledIn(
+  stored: Attributes,
+  change: Change,
+  scope: Scope,
+): Attributes | undefined {
+  if (!("set" in change)) return undefined;
+  const completed = completedFields(change, scope).flatMap(({ keys }) => keys);
+  let respelled: Record<string, readonly Value[]> | undefined;
+  for (const [key, values] of Object.entries(stored)) {
+    if (!(key in change.set || completed.includes(key))) continue;
+    if (!sameValues(change.set[key], values)) respelled = { ...respelled, [key]: values };
+  }
+  return respelled;
+}
+
+/** A mirror's new entry may lack superclasses or its RDN's values, which a server then adds. */
+function completedFields(change: Change, { mirror, fields }: Scope): Field[] {
+  if (!mirror || change.type !== "add") return [];
+  const names = splitDn(change.dn ?? "").rdn.map(({ attribute }) => attribute);
+  return ["objectClass", ...names].flatMap((name) => fields.find(name) ?? []);
+}
