@@ -5,6 +5,10 @@ const csvObject = z.strictObject({
   ...objectRules,
   anchor: name.describe("The column that identifies a row and never changes"),
   provision: z.boolean().optional().describe("Adds a row for each identity that lacks one"),
+  multiValued: z
+    .record(name, name)
+    .optional()
+    .describe("`column: separator`, for each column whose cells hold several values"),
 });
 
 export const csvSettings = z.strictObject({

@@ -11,6 +11,10 @@ export interface Sheet {
   readonly anchor: string;
   /** The spelling of every column that is needed, by attribute, with the anchor first. */
   readonly labels: ReadonlyMap<string, string>;
+  /** By attribute, for the columns that hold several values. */
+  readonly separators: ReadonlyMap<string, string>;
+  /** In characters. It bounds memory when a quote is never closed. */
+  readonly maxRowLength: number;
 }
 
 export interface Header extends Dialect {
@@ -24,6 +28,8 @@ type Candidate = Omit<Header, "columns">;
 
 export const MAX_HEADER_LINE = 100;
 
+/** So much of a line tells whether it is the header. The row of a large group is far longer. */
+const MAX_HEADER_LENGTH = 100_000;
 const DELIMITERS = [",", ";", "\t", "|"];
 const EXCEL_DELIMITER_LINE = /^"?sep=([^"\r\n])"?\s*$/i;
 const HAS_CONTENT = /[^\s,;|"]/;
@@ -34,7 +40,8 @@ const HAS_CONTENT = /[^\s,;|"]/;
  */
 export function findHeader(lines: readonly string[], sheet: Sheet): Header | undefined {
   const needed = [...sheet.labels.keys()].map(nameKey);
-  const scored = candidatesIn(lines.slice(0, MAX_HEADER_LINE), sheet.location).map((candidate) => {
+  const starts = lines.slice(0, MAX_HEADER_LINE).map((line) => line.slice(0, MAX_HEADER_LENGTH));
+  const scored = candidatesIn(starts, sheet.location).map((candidate) => {
     const names = candidate.cells.map(nameKey);
     const found = needed.filter((name) => names.includes(name)).length;
     const score = found + (names.includes(nameKey(sheet.anchor)) ? needed.length : 0);

@@ -3,7 +3,7 @@ import type { Page } from "../contract.ts";
 import { type Lines, placeOf } from "../file/lines.ts";
 import type { Header, Sheet } from "./header.ts";
 import type { Row } from "./rows.ts";
-import { readTable, shapeFault, valueIn } from "./table.ts";
+import { readTable, shapeFault, valueIn, valuesIn } from "./table.ts";
 
 export async function* readPages(lines: Lines, sheet: Sheet): AsyncIterable<Page> {
   const noAnchor = `the row has no ${sheet.labels.get(sheet.anchor)}. Fill it in, or remove the row.`;
@@ -14,17 +14,17 @@ export async function* readPages(lines: Lines, sheet: Sheet): AsyncIterable<Page
       const anchor = valueIn(row, header, sheet.anchor);
       const fault = shapeFault(row.cells, header) ?? (anchor === "" ? noAnchor : undefined);
       if (fault) rejects.push(`${placeOf(sheet.location, row.line)}: ${fault}`);
-      else entries.push({ anchor, attributes: attributesOf(row, header), line: row.line });
+      else entries.push({ anchor, attributes: attributesOf(row, header, sheet), line: row.line });
     }
     if (rows.length > 0) yield { type: sheet.type, entries, rejects };
   }
 }
 
-function attributesOf(row: Row, header: Header): Attributes {
+function attributesOf(row: Row, header: Header, sheet: Sheet): Attributes {
   const attributes: Record<string, Value[]> = {};
   for (const name of header.columns.keys()) {
-    const value = valueIn(row, header, name);
-    if (value !== "") attributes[name] = [value];
+    const values = valuesIn(row, header, sheet, name);
+    if (values.length > 0) attributes[name] = values;
   }
   return attributes;
 }

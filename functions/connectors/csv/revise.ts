@@ -1,13 +1,14 @@
 import type { Change, Outcome } from "../../model/change.ts";
 import { ObjectError } from "../../model/errors.ts";
-import { type Attributes, isBytes, type Value } from "../../model/values.ts";
+import type { Attributes, Value } from "../../model/values.ts";
 import { type Edit, END } from "../file/edits.ts";
-import { done, outcomesOf, type Revision } from "../file/format.ts";
+import { done, type Modify, outcomesOf, type Revision, replacementsOf } from "../file/format.ts";
 import { type Lines, lineEndOf, placeOf } from "../file/lines.ts";
-import { guardCell, quoteCell, readCell, spelledCells } from "./cells.ts";
+import { quoteCell, spelledCells } from "./cells.ts";
 import { type Header, newHeader, type Sheet } from "./header.ts";
-import { MAX_ROW_LENGTH, type Row } from "./rows.ts";
-import { isHeader, readTable, shapeFault, valueIn } from "./table.ts";
+import { formatValues, readValues } from "./lists.ts";
+import type { Row } from "./rows.ts";
+import { isHeader, readTable, shapeFault, valueIn, valuesIn } from "./table.ts";
 
 interface Draft {
   readonly sheet: Sheet;
@@ -36,7 +37,7 @@ export async function revise(
   }
   const header = found ?? newHeader(sheet);
   const draft: Draft = { sheet, header, rows, added: new Set(), edits: [] };
-  const outcomes = outcomesOf(changes, (change) => apply(draft, change));
+  const outcomes = outcomesOf(changes.entries(), (change) => apply(draft, change));
   if (!found && draft.edits.length > 0) {
     const text = header.cells.map((name) => quoteCell(name, header.delimiter));
     // It replaces the file, which has at most blank lines and a `sep=` line.
@@ -55,7 +56,7 @@ function apply(draft: Draft, change: Change): Outcome {
     case "add":
       return add(draft, anchor, change.set);
     case "modify":
-      return modify(draft, anchor, change.set);
+      return modify(draft, change);
     case "delete": {
       const row = onlyRow(draft, anchor);
       draft.edits.push({ line: row.line, remove: row.lineCount, insert: [] });
@@ -79,9 +80,11 @@ function add(draft: Draft, anchor: string, set: Attributes): Outcome {
   return done(anchor, set, readBack);
 }
 
-function modify(draft: Draft, anchor: string, set: Attributes): Outcome {
+function modify(draft: Draft, change: Modify): Outcome {
   const { sheet, header } = draft;
+  const { anchor } = change;
   const row = onlyRow(draft, anchor);
+  const set = replacementsOf(change, (name) => valuesIn(row, header, sheet, name));
   const { text, readBack } = fill(draft, spelledCells(row, header.delimiter), set);
   if (sheet.anchor in set && readBack[sheet.anchor]?.[0] !== anchor) {
     throw new ObjectError(`${sheet.labels.get(sheet.anchor)} is the anchor, so it cannot change.`);
@@ -107,25 +110,17 @@ function fill({ sheet, header }: Draft, cells: string[], set: Attributes) {
   for (const [name, values] of Object.entries(set)) {
     const index = header.columns.get(name);
     if (index === undefined) throw new ObjectError(`No rule names the column ${name}.`);
-    const cell = guardCell(singleText(values, sheet.labels.get(name) ?? name));
+    const separator = sheet.separators.get(name);
+    const cell = formatValues(values, separator, sheet.labels.get(name) ?? name);
     cells[index] = quoteCell(cell, header.delimiter);
-    if (cell !== "") readBack[name] = [readCell(cell)];
+    if (cell !== "") readBack[name] = readValues(cell, separator);
   }
   if (isHeader(cells, header) || shapeFault(cells, header)) {
     throw new ObjectError("The row would read as a repeated header or a total.");
   }
   const text = cells.join(header.delimiter);
-  if (text.length >= MAX_ROW_LENGTH) {
-    throw new ObjectError(`The row would reach the limit of ${MAX_ROW_LENGTH} characters.`);
+  if (text.length >= sheet.maxRowLength) {
+    throw new ObjectError(`The row would reach the limit of ${sheet.maxRowLength} characters.`);
   }
   return { text, readBack };
-}
-
-function singleText(values: readonly Value[], label: string): string {
-  const [value = ""] = values;
-  if (values.length > 1) {
-    throw new ObjectError(`${label} has ${values.length} values, but a cell holds one.`);
-  }
-  if (isBytes(value)) throw new ObjectError(`${label} is binary, but a cell holds text.`);
-  return value;
 }

@@ -2,8 +2,10 @@ import { CsvError, type Options, parse } from "csv-parse/sync";
 import { RejoinError } from "../../model/errors.ts";
 import { countLineEnds, type Lines, lengthOf, placeOf } from "../file/lines.ts";
 
-/** In characters. It bounds memory when a quote is never closed. */
+/** In characters. */
 export const MAX_ROW_LENGTH = 1_000_000;
+/** Where a column holds several values: room for an object of 50 MB. */
+export const MAX_ROW_LENGTH_WITH_LISTS = 64_000_000;
 
 export interface Row {
   /** Without their quotes, and without the spaces outside them. */
@@ -27,9 +29,10 @@ const OPTIONS: Options = {
 };
 
 /** A batch of rows for each batch of lines. `line` is the number of the first. */
-export async function* readRows(batches: Lines, line: number, dialect: Dialect) {
+export async function* readRows(batches: Lines, line: number, dialect: Dialect, maxLength: number) {
   let open: readonly string[] = [];
-  for await (const batch of batches) {
+  // An open row is parsed anew with each batch, so batches grow with it.
+  for await (const batch of gathered(batches, () => lengthOf(open))) {
     const lines = open.concat(batch);
     const { records, error } = parseRecords(lines.join(""), dialect);
     const rows = locate(records, lines, line, dialect);
@@ -37,13 +40,27 @@ export async function* readRows(batches: Lines, line: number, dialect: Dialect) 
     line += used;
     open = error ? lines.slice(used) : [];
     if (error && error.code !== "CSV_QUOTE_NOT_CLOSED") throw strayQuote(dialect, line);
-    if (lengthOf(open) > MAX_ROW_LENGTH) break;
+    if (lengthOf(open) > maxLength) break;
     yield rows;
   }
   if (open.length === 0) return;
   throw new RejoinError(
     `${placeOf(dialect.location, line)}: a quote opens and is not closed. Close it, or fetch the file again if it was cut short.`,
   );
+}
+
+async function* gathered(batches: Lines, leastLength: () => number): Lines {
+  let waiting: (readonly string[])[] = [];
+  let missing = 0;
+  for await (const batch of batches) {
+    waiting.push(batch);
+    missing -= lengthOf(batch);
+    if (missing > 0) continue;
+    yield waiting.flat();
+    waiting = [];
+    missing = leastLength();
+  }
+  if (waiting.length > 0) yield waiting.flat();
 }
 
 /** The records before the first fault, and that fault. */

@@ -3,6 +3,7 @@ import type { Value } from "../../model/values.ts";
 import type { Lines } from "../file/lines.ts";
 import { readCell } from "./cells.ts";
 import { findHeader, type Header, MAX_HEADER_LINE, type Sheet } from "./header.ts";
+import { readValues } from "./lists.ts";
 import { type Row, readRows } from "./rows.ts";
 
 const TOTAL_LABEL = /^(grand |sub-?)?totals?(:.*| .*\d.*)?$/i;
@@ -25,7 +26,7 @@ export async function* readTable(lines: Lines, sheet: Sheet): AsyncIterable<Tabl
       );
     }
     const body = resume(head.slice(header.line - 1), batches);
-    for await (const rows of readRows(body, header.line, header)) {
+    for await (const rows of readRows(body, header.line, header, sheet.maxRowLength)) {
       yield { header, rows: rows.filter((row) => !isEmpty(row) && !isHeader(row.cells, header)) };
     }
   } finally {
@@ -35,7 +36,15 @@ export async function* readTable(lines: Lines, sheet: Sheet): AsyncIterable<Tabl
 
 /** Empty when the row has none. */
 export function valueIn(row: Row, header: Header, attribute: string): Value {
-  return readCell(row.cells[header.columns.get(attribute) ?? -1] ?? "");
+  return readCell(cellIn(row, header, attribute));
+}
+
+export function valuesIn(row: Row, header: Header, sheet: Sheet, attribute: string): Value[] {
+  return readValues(cellIn(row, header, attribute), sheet.separators.get(attribute));
+}
+
+function cellIn(row: Row, header: Header, attribute: string): string {
+  return row.cells[header.columns.get(attribute) ?? -1] ?? "";
 }
 
 /** Why these cells cannot be taken for an object's, if they cannot. */

@@ -1,8 +1,8 @@
 import { RejoinError } from "../../model/errors.ts";
 import { type Lines, placeOf, withoutLineEnd } from "../file/lines.ts";
 
-/** In characters: room for a group of several hundred thousand members. */
-export const MAX_RECORD_LENGTH = 32_000_000;
+/** In characters: room for an object of 50 MB, even in base64. */
+export const MAX_RECORD_LENGTH = 160_000_000;
 
 /** A line with its continuation lines joined on. */
 export interface Unfolded {

@@ -4,45 +4,72 @@ import { type Edit, END } from "../file/edits.ts";
 import { lengthOf } from "../file/lines.ts";
 import { REQUIRED_MEMBERS } from "../required-members.ts";
 import { MAX_RECORD_LENGTH } from "./blocks.ts";
-import { type Field, formatField } from "./fields.ts";
+import { type Field, formatField, readValue } from "./fields.ts";
 import type { LdifRecord } from "./records.ts";
 import { fieldsNamed, hasClass, type Lookup, type Scope } from "./scope.ts";
 
-export function appendEntry(dn: string, set: Attributes, values: Lookup, scope: Scope): Edit {
+/** An entry as a batch of changes leaves it. */
+export interface Draft {
+  /** Absent for a new one. */
+  readonly record?: LdifRecord;
+  dn: string;
+  /** Those to its attributes. */
+  edits: readonly Edit[];
+  fate: "stays" | "goesLast" | "deleted";
+}
+
+/** The lines of a new entry's attributes. */
+export function formatEntry(set: Attributes, values: Lookup, scope: Scope): string[] {
   const names = new Set(["objectclass", ...Object.keys(set), ...REQUIRED_MEMBERS.keys()]);
-  const fields = [...names].flatMap((name) => formatAttribute(name, values, scope));
-  const insert = [...formatField("dn", dn), ...fields, ""];
-  checkLength(lengthOf(insert));
-  return { line: END, remove: 0, insert };
+  const lines = [...names].flatMap((name) => formatAttribute(name, values, scope));
+  checkLength(lengthOf(lines));
+  return lines;
 }
 
 /** Each attribute stays where its first value was; a new one goes last. No other line changes. */
 export function replaceAttributes(
-  record: LdifRecord,
+  fields: readonly Field[],
   names: readonly string[],
   values: Lookup,
   scope: Scope,
 ): Edit[] {
-  const last = record.fields.at(-1) ?? record.dn;
-  const kept = new Set(record.fields);
+  const last = fields.at(-1);
+  const end = last ? last.line + last.lineCount : END;
+  let length = lengthOf(fields.map(({ text }) => text));
   const edits = names.flatMap((name) => {
     const insert = formatAttribute(name, values, scope);
-    const old = fieldsNamed(record.fields, name);
-    if (old.length === 0) return [{ line: last.line + last.lineCount, remove: 0, insert }];
-    for (const field of old) kept.delete(field);
+    const old = fieldsNamed(fields, name);
+    length += lengthOf(insert) - lengthOf(old.map(({ text }) => text));
+    if (old.length === 0) return [{ line: end, remove: 0, insert }];
     return old.map((field, index) => replaceField(field, index === 0 ? insert : []));
   });
-  const keptTexts = [...kept].flatMap((field) => [field.name, field.content]);
-  checkLength(lengthOf(keptTexts) + lengthOf(edits.flatMap((edit) => edit.insert)));
+  checkLength(length);
   return edits;
 }
 
-export function replaceField({ line, lineCount }: Field, insert: readonly string[]): Edit {
-  return { line, remove: lineCount, insert };
+/** What becomes of the lines that the entry has now. */
+export function editsInPlace({ record, dn, edits, fate }: Draft): readonly Edit[] {
+  if (!record) return [];
+  const { line } = record.dn;
+  if (fate !== "stays") return [{ line, remove: record.lastLine - line + 1, insert: [] }];
+  if (dn === readValue(record.dn)) return edits;
+  return edits.concat(replaceField(record.dn, formatField("dn", dn)));
 }
 
-export function removeEntry({ dn, lastLine }: LdifRecord): Edit {
-  return { line: dn.line, remove: lastLine - dn.line + 1, insert: [] };
+/** The whole entry, at the end of the file. */
+export function appended({ record, dn, edits }: Draft): Edit {
+  const replaced = new Set(edits.map(({ line }) => line));
+  const kept = (record?.fields ?? []).filter(({ line }) => !replaced.has(line));
+  const insert = formatField("dn", dn).concat(
+    kept.map(({ text }) => text),
+    edits.flatMap((edit) => edit.insert),
+    "",
+  );
+  return { line: END, remove: 0, insert };
+}
+
+function replaceField({ line, lineCount }: Field, insert: readonly string[]): Edit {
+  return { line, remove: lineCount, insert };
 }
 
 function formatAttribute(name: string, values: Lookup, scope: Scope): string[] {

@@ -10,6 +10,8 @@ export interface Field {
   readonly name: string;
   readonly form: "text" | "base64" | "url";
   readonly content: string;
+  /** The whole line, unfolded. */
+  readonly text: string;
   readonly line: number;
   readonly lineCount: number;
 }
@@ -28,7 +30,7 @@ export function parseField({ text, line, lineCount }: Unfolded): Field | undefin
   const form = mark === "" ? "text" : mark === ":" ? "base64" : "url";
   // A value that really ends in a space is written in base64 (RFC 2849, note 8).
   const content = (text.endsWith(" ") ? text.trimEnd() : text).slice(start.length);
-  return { name: name.toLowerCase(), form, content, line, lineCount };
+  return { name: name.toLowerCase(), form, content, text, line, lineCount };
 }
 
 /** Throws `ObjectError`. */

@@ -20,10 +20,12 @@ export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFil
 }
 
 function scopeOf(plan: ConnectorPlan<LdifSettings>, type: string, location: string): Scope {
-  const space = plan.spaces.find((candidate) => candidate.type === type);
+  const space = plan.spaces.find((candidate) => candidate.objectType === type);
   const rules = plan.settings.objects[type];
   if (!space || !rules) throw new RejoinError(`Connector ${plan.name} has no type ${type}.`);
-  const { anchor, attributes } = space;
-  const classes = [rules.objectClass].flat();
-  return { location, type, base: rules.base, classes, anchor, attributes };
+  const { anchor, attributes, mirror, timed } = space;
+  const { base } = rules;
+  const classes = [rules.objectClass ?? []].flat();
+  const createsParents = space.provision?.createsParents === true;
+  return { location, type, base, classes, anchor, attributes, mirror, timed, createsParents };
 }

@@ -1,11 +1,13 @@
-import { isWithin, parseDn } from "../../model/dn.ts";
+import { parseDn } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
+import { CLOCKS, changedAt } from "../changed-at.ts";
 import type { Page } from "../contract.ts";
 import { type Lines, placeOf } from "../file/lines.ts";
+import { holds } from "../mirrors.ts";
 import { readBlocks } from "./blocks.ts";
 import { readValue } from "./fields.ts";
 import { type LdifRecord, parseRecord } from "./records.ts";
-import { anchorOf, attributesOf, hasClass, lookupIn, type Scope } from "./scope.ts";
+import { anchorOf, attributesOf, hasClass, lookupIn, namesRead, type Scope } from "./scope.ts";
 
 export async function* readPages(
   lines: Lines,
@@ -41,7 +43,9 @@ function entryOf(record: LdifRecord, scope: Scope) {
   if (!hasClass(values, scope.classes[0])) return undefined;
   const dn = readValue(record.dn);
   parseDn(dn); // A broken DN would otherwise pass for one outside the base, and so for a leaver.
-  if (!isWithin(dn, scope.base)) return undefined;
-  const attributes = attributesOf(values, scope.attributes.keys());
-  return { anchor: anchorOf(dn, values, scope), dn, attributes, line: record.dn.line };
+  if (!holds(scope, dn)) return undefined;
+  const attributes = attributesOf(values, namesRead(record.fields, scope));
+  const entry = { anchor: anchorOf(dn, values, scope), dn, attributes, line: record.dn.line };
+  if (!scope.timed) return entry;
+  return { ...entry, changedAt: changedAt(CLOCKS.map((name) => values(name.toLowerCase())[0])) };
 }

@@ -1,22 +1,30 @@
 import type { Change, Outcome } from "../../model/change.ts";
-import { dnKey, parseDn, type Rdn, splitDn } from "../../model/dn.ts";
+import { dnKey, isWithin, parseDn, type Rdn, splitDn } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { type Attributes, fold, type Value } from "../../model/values.ts";
-import { type Edit, END } from "../file/edits.ts";
-import { done, outcomesOf, type Revision } from "../file/format.ts";
+import { done, type Modify, outcomesOf, type Revision, replacementsOf } from "../file/format.ts";
 import type { Lines } from "../file/lines.ts";
-import { appendEntry, removeEntry, replaceAttributes, replaceField } from "./entry-text.ts";
-import { asRead, formatField, readValue } from "./fields.ts";
+import { inWaves } from "../mirrors.ts";
+import { type Draft, formatEntry, replaceAttributes } from "./entry-text.ts";
+import { requireParent } from "./parents.ts";
 import type { LdifRecord } from "./records.ts";
-import { anchorOf, attributesOf, isInScope, type Lookup, lookupIn, type Scope } from "./scope.ts";
-import { type Survey, surveyFile } from "./survey.ts";
+import {
+  anchorOf,
+  attributesOf,
+  isInScope,
+  type Lookup,
+  lookupAfter,
+  lookupIn,
+  type Scope,
+} from "./scope.ts";
+import { surveyFile } from "./survey.ts";
+import { Tree } from "./tree.ts";
 
-interface Draft extends Survey {
+interface Batch {
   readonly scope: Scope;
+  readonly tree: Tree;
   /** The anchors that this batch has given out. */
   readonly given: Set<string>;
-  /** A list for each change, since that of a large group is too long to spread. */
-  readonly edits: Edit[][];
 }
 
 export async function revise(
@@ -24,41 +32,43 @@ export async function revise(
   scope: Scope,
   changes: readonly Change[],
 ): Promise<Revision> {
-  const survey = await surveyFile(lines, scope, changes);
-  const draft: Draft = { ...survey, scope, given: new Set(), edits: [] };
-  const outcomes = outcomesOf(changes, (change) => apply(draft, change));
-  const edits = draft.edits.flat();
-  if (edits.some((edit) => edit.line === END)) {
-    edits.unshift({ line: END, remove: 0, insert: survey.preamble });
-  }
-  return { edits, outcomes };
+  const tree = new Tree(await surveyFile(lines, scope, changes));
+  const batch: Batch = { scope, tree, given: new Set() };
+  const outcomes = outcomesOf(inWaves(scope, changes).flat(), (change) => apply(batch, change));
+  return { edits: tree.edits(), outcomes };
 }
 
-function apply(draft: Draft, change: Change): Outcome {
-  if (change.type === "add") return add(draft, change.dn ?? "", change.set);
-  const record = onlyRecord(draft, change.anchor);
-  if (change.type === "modify") return modify(draft, record, change.anchor, change.set);
-  if (change.type === "rename") return rename(draft, record, change.anchor, change.newDn);
-  requireLeaf(draft, readValue(record.dn));
-  draft.edits.push([removeEntry(record)]);
+function apply(batch: Batch, change: Change): Outcome {
+  if (change.type === "add") return add(batch, change.dn ?? "", change.set);
+  const { draft, record } = onlyEntry(batch, change.anchor);
+  if (change.type === "modify") return modify(batch, draft, record, change);
+  if (change.type === "rename") return rename(batch, draft, record, change.anchor, change.newDn);
+  batch.tree.delete(draft);
   return done(change.anchor);
 }
 
-function add(draft: Draft, dn: string, sent: Attributes): Outcome {
-  const { scope } = draft;
-  const refusal = refuseTakenName(draft, dn);
+function add(batch: Batch, dn: string, sent: Attributes): Outcome {
+  const { scope, tree } = batch;
+  const refusal = refuseTakenName(batch, dn);
   if (refusal) return refusal;
-  const classes = distinct([...scope.classes, ...(sent.objectclass ?? [])]);
-  const given = { ...sent, objectclass: classes };
+  const own = scope.mirror && sent.objectclass?.length ? [] : scope.classes;
+  const given = { ...sent, objectclass: distinct([...own, ...(sent.objectclass ?? [])]) };
+  if (given.objectclass.length === 0) throw new ObjectError(`${dn} would have no objectClass.`);
   const set = { ...given, ...namingValues(lookupAfter([], given), [], splitDn(dn).rdn) };
   const values = lookupAfter([], set);
-  const anchor = accept(draft, dn, values, [appendEntry(dn, set, values, scope)]);
-  return done(anchor, sent, attributesOf(values, Object.keys(sent)));
+  const lines = formatEntry(set, values, scope);
+  const anchor = anchorFor(batch, dn, values);
+  requireParent(tree, dn, scope);
+  tree.add(dn, lines, true);
+  batch.given.add(anchor);
+  const shown = Object.keys(scope.mirror ? set : sent);
+  return done(anchor, sent, attributesOf(values, shown));
 }
 
-function modify(draft: Draft, record: LdifRecord, anchor: string, set: Attributes): Outcome {
-  const dn = readValue(record.dn);
-  const values = lookupAfter(record.fields, set);
+function modify(batch: Batch, draft: Draft, { fields }: LdifRecord, change: Modify): Outcome {
+  const { dn } = draft;
+  const set = replacementsOf(change, lookupIn(fields));
+  const values = lookupAfter(fields, set);
   for (const { attribute, value } of splitDn(dn).rdn) {
     const name = attribute.toLowerCase();
     if (name in set && !values(name).some((kept) => fold(kept) === fold(value))) {
@@ -66,59 +76,67 @@ function modify(draft: Draft, record: LdifRecord, anchor: string, set: Attribute
     }
   }
   const names = Object.keys(set);
-  const edits = replaceAttributes(record, names, values, draft.scope);
-  return done(accept(draft, dn, values, edits, anchor), set, attributesOf(values, names));
+  const edits = replaceAttributes(fields, names, values, batch.scope);
+  const anchor = anchorFor(batch, dn, values, change.anchor);
+  draft.edits = edits;
+  batch.given.add(anchor);
+  return done(anchor, set, attributesOf(values, names));
 }
 
-function rename(draft: Draft, record: LdifRecord, anchor: string, newDn: string): Outcome {
-  const dn = readValue(record.dn);
-  if (dnKey(newDn) !== dnKey(dn)) {
-    requireLeaf(draft, dn);
-    const refusal = refuseTakenName(draft, newDn);
+function rename(batch: Batch, draft: Draft, record: LdifRecord, was: string, dn: string): Outcome {
+  const { scope, tree } = batch;
+  if (dnKey(dn) !== dnKey(draft.dn)) {
+    if (!scope.mirror) tree.requireLeaf(draft);
+    if (isWithin(dn, draft.dn)) throw new ObjectError(`${draft.dn} cannot move under itself.`);
+    const refusal = refuseTakenName(batch, dn);
     if (refusal) return refusal;
   }
-  const set = namingValues(lookupIn(record.fields), splitDn(dn).rdn, splitDn(newDn).rdn);
+  const subtree = scope.mirror ? tree.subtreeOf(draft) : [draft];
+  const set = namingValues(lookupIn(record.fields), splitDn(draft.dn).rdn, splitDn(dn).rdn);
   const values = lookupAfter(record.fields, set);
-  const edits = replaceAttributes(record, Object.keys(set), values, draft.scope);
-  edits.push(replaceField(record.dn, formatField("dn", newDn)));
-  return done(accept(draft, newDn, values, edits, anchor));
+  const edits = replaceAttributes(record.fields, Object.keys(set), values, scope);
+  const anchor = anchorFor(batch, dn, values, was);
+  if (dnKey(splitDn(dn).parent) !== dnKey(splitDn(draft.dn).parent)) requireParent(tree, dn, scope);
+  tree.move(subtree, draft, dn);
+  draft.edits = edits;
+  batch.given.add(anchor);
+  return done(anchor);
 }
 
-/** Keeps the edits if a read will find the entry that they make, and gives its anchor. */
-function accept(draft: Draft, dn: string, values: Lookup, edits: Edit[], was?: string): string {
-  const { scope } = draft;
+/** The anchor by which a read would find the entry. Throws `ObjectError` if none would. */
+function anchorFor(
+  { scope, tree, given }: Batch,
+  dn: string,
+  values: Lookup,
+  was?: string,
+): string {
   parseDn(dn);
   if (!isInScope(dn, values, scope)) {
-    throw new ObjectError(`${dn} would not be a ${scope.classes[0]} under ${scope.base}.`);
+    const kind = scope.classes[0] ? `a ${scope.classes[0]}` : "an entry";
+    throw new ObjectError(`${dn} would not be ${kind} under ${scope.base}.`);
   }
   const anchor = anchorOf(dn, values, scope);
-  if (anchor !== was && (draft.records.get(anchor)?.length || draft.given.has(anchor))) {
+  if (anchor !== was && (tree.withAnchor(anchor).length > 0 || given.has(anchor))) {
     throw new ObjectError(`${scope.location} already has an entry with the anchor ${anchor}.`);
   }
-  draft.given.add(anchor);
-  draft.names.set(dnKey(dn), "taken");
-  draft.edits.push(edits);
   return anchor;
 }
 
-function refuseTakenName({ names, scope }: Draft, dn: string): Outcome | undefined {
-  const holder = names.get(dnKey(dn)) ?? "free";
-  if (holder === "free") return undefined;
+function refuseTakenName({ tree, scope }: Batch, dn: string): Outcome | undefined {
+  const holder = tree.holderOf(dn);
+  if (!holder) return undefined;
   const message = `${scope.location} already has an entry named ${dn}.`;
-  return { status: "refused", message, ...(holder !== "taken" && { nameTakenOutOfScope: true }) };
+  return { status: "refused", message, ...(!holder.isInScope && { nameTakenOutOfScope: true }) };
 }
 
-function onlyRecord({ records, scope }: Draft, anchor: string): LdifRecord {
-  const [record, twin] = records.get(anchor) ?? [];
+function onlyEntry({ tree, scope }: Batch, anchor: string): { draft: Draft; record: LdifRecord } {
+  const [draft, twin] = tree.withAnchor(anchor);
+  const record = draft?.record;
   if (!record) throw new ObjectError(`${scope.location} has no entry with the anchor ${anchor}.`);
-  if (!twin) return record;
+  if (!twin?.record) return { draft, record };
   throw new ObjectError(
-    `${scope.location} has the anchor ${anchor} on lines ${record.dn.line} and ${twin.dn.line}. Remove one entry.`,
+    `${scope.location} has the anchor ${anchor} on lines ${record.dn.line} and ${twin.record.dn.line}. Remove one entry.`,
   );
-}
-
-function requireLeaf({ parents }: Draft, dn: string): void {
-  if (parents.has(dnKey(dn))) throw new ObjectError(`${dn} has entries under it. Move them first.`);
 }
 
 /** The attributes of the new RDN. One that only the old RDN has stays, as its class may need it. */
@@ -130,12 +148,6 @@ function namingValues(values: Lookup, old: Rdn, next: Rdn): Attributes {
     set[name] = distinct([...values(name).filter((kept) => fold(kept) !== fold(gone)), value]);
   }
   return set;
-}
-
-/** The values that a read will show once `set` is written. */
-function lookupAfter(fields: LdifRecord["fields"], set: Attributes): Lookup {
-  const before = lookupIn(fields);
-  return (name) => set[name]?.map((value) => asRead(name, value)).filter(Boolean) ?? before(name);
 }
 
 function distinct(values: readonly Value[]): Value[] {

@@ -1,29 +1,35 @@
-import { dnKey, isWithin } from "../../model/dn.ts";
+import { dnKey } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { type Attributes, fold, type Value } from "../../model/values.ts";
-import { type Field, readValue } from "./fields.ts";
+import { holds, isCopied, type Mirror } from "../mirrors.ts";
+import { asRead, type Field, readValue } from "./fields.ts";
 
 /** Which entries are the objects of one type, and what is read of them. */
 export interface Scope {
   readonly location: string;
   readonly type: string;
   readonly base: string;
-  /** Entries are read by the first and created with all. */
+  /** Entries are read by the first and created with all. Only a mirror may have none. */
   readonly classes: readonly string[];
   readonly anchor: string | undefined;
   /** The spelling of each attribute that the rules name. */
   readonly attributes: ReadonlyMap<string, string>;
+  readonly mirror?: Mirror;
+  readonly timed: boolean;
+  readonly createsParents: boolean;
 }
 
 /** The values of one attribute of an entry. Throws `ObjectError`. */
 export type Lookup = (name: string) => readonly Value[];
 
-export function hasClass(values: Lookup, objectClass = ""): boolean {
+/** Any entry has the class that is not given. */
+export function hasClass(values: Lookup, objectClass: string | undefined): boolean {
+  if (objectClass === undefined) return true;
   return values("objectclass").some((value) => fold(value) === fold(objectClass));
 }
 
 export function isInScope(dn: string, values: Lookup, scope: Scope): boolean {
-  return hasClass(values, scope.classes[0]) && isWithin(dn, scope.base);
+  return hasClass(values, scope.classes[0]) && holds(scope, dn);
 }
 
 /** Throws `ObjectError`. */
@@ -34,6 +40,19 @@ export function anchorOf(dn: string, values: Lookup, scope: Scope): string {
   if (anchor === undefined && !scope.anchor) return dnKey(dn);
   const label = scope.attributes.get(name) ?? name;
   throw new ObjectError(`the entry needs exactly one ${label}, since that is its anchor.`);
+}
+
+/** The attributes that a read shows of an entry. */
+export function namesRead(
+  fields: readonly Field[],
+  { attributes, mirror }: Scope,
+): Iterable<string> {
+  if (!mirror) return attributes.keys();
+  const present = new Set(fields.map(({ name }) => name));
+  const copied = [...present]
+    .map((name) => name.replace(/;range=.*/, ""))
+    .filter((name) => isCopied(mirror, name));
+  return new Set(["objectclass", ...attributes.keys(), ...copied]);
 }
 
 export function attributesOf(values: Lookup, names: Iterable<string>): Attributes {
@@ -54,6 +73,12 @@ export function lookupIn(fields: readonly Field[]): Lookup {
     });
     return (values.length > 1 ? [...new Set(values)] : values).filter((value) => value !== "");
   };
+}
+
+/** The values that a read will show once `set` is written. */
+export function lookupAfter(fields: readonly Field[], set: Attributes): Lookup {
+  const before = lookupIn(fields);
+  return (name) => set[name]?.map((value) => asRead(name, value)).filter(Boolean) ?? before(name);
 }
 
 /** `cn;lang-de` is an attribute of its own, but `;binary` and `;range=` only say how values travel. */

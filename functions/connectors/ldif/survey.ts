@@ -7,14 +7,22 @@ import { readValue } from "./fields.ts";
 import { type LdifRecord, parseRecord } from "./records.ts";
 import { anchorOf, isInScope, lookupIn, type Scope } from "./scope.ts";
 
-/** What a batch of changes needs to know of the file. It grows with the batch, not with the file. */
+/** The entry that has a DN. */
+export interface Holder {
+  readonly line: number;
+  readonly isInScope: boolean;
+}
+
+/** What a batch of changes needs to know of the file. It grows with what the batch touches. */
 export interface Survey {
   /** The entries in scope that hold each anchor that a change names or may give. */
   readonly records: Map<string, LdifRecord[]>;
-  /** Who holds each DN that a change wants, by key. */
-  readonly names: Map<string, "free" | "taken" | "takenOutOfScope">;
-  /** The keys of the DNs that have entries under them. */
-  readonly parents: Set<string>;
+  /** Those, and in a mirror all that are under an entry to be renamed. In file order. */
+  readonly kept: LdifRecord[];
+  /** By key, each DN that a change wants and each above those. */
+  readonly holders: Map<string, Holder | undefined>;
+  /** By key, how many entries are directly under a DN. */
+  readonly children: Map<string, number>;
   /** What must come before a new entry at the end of the file. */
   preamble: readonly string[];
 }
@@ -24,32 +32,51 @@ export async function surveyFile(
   scope: Scope,
   changes: readonly Change[],
 ): Promise<Survey> {
+  const wanted = changes.flatMap(wantedName).map(dnKey);
   const survey: Survey = {
     records: new Map(changes.flatMap((change) => anchorsIn(change, scope)).map((key) => [key, []])),
-    names: new Map(changes.flatMap(wantedName).map((dn) => [dnKey(dn), "free"])),
-    parents: new Set(),
+    kept: [],
+    holders: new Map(wanted.concat(wanted.flatMap(keysAbove)).map((key) => [key, undefined])),
+    children: new Map(),
     preamble: ["version: 1", ""],
   };
+  const renames = scope.mirror ? changes.filter((change) => change.type === "rename") : [];
+  const moving = new Set(renames.map(({ dn }) => dnKey(dn)));
   for await (const blocks of readBlocks(lines, scope.location)) {
     for (const block of blocks) {
       survey.preamble = block.closed ? [] : [""];
       const record = parseRecord(block, scope.location);
-      if (record) ifUsable(() => note(survey, record, scope));
+      if (record) ifUsable(() => note(survey, record, scope, moving));
     }
   }
   return survey;
 }
 
-function note({ records, names, parents }: Survey, record: LdifRecord, scope: Scope): void {
+function note(survey: Survey, record: LdifRecord, scope: Scope, moving: Set<string>): void {
+  const { records, holders, children } = survey;
   const dn = readValue(record.dn);
   const key = dnKey(dn);
-  if (key.includes(",")) parents.add(key.slice(key.indexOf(",") + 1));
-  if (names.has(key)) names.set(key, "takenOutOfScope");
   const values = lookupIn(record.fields);
-  if (!isInScope(dn, values, scope)) return;
-  if (names.has(key)) names.set(key, "taken");
+  const inScope = ifUsable(() => isInScope(dn, values, scope)) === true;
+  children.set(keyOfParent(key), (children.get(keyOfParent(key)) ?? 0) + 1);
+  if (holders.has(key)) holders.set(key, { line: record.dn.line, isInScope: inScope });
+
+  const namesakes = inScope ? ifUsable(() => records.get(anchorOf(dn, values, scope))) : undefined;
+  if (!namesakes && !(moving.size > 0 && keysAbove(key).some((above) => moving.has(above)))) return;
   // A copy, since a slice of text would keep its whole chunk of the file in memory.
-  records.get(anchorOf(dn, values, scope))?.push(structuredClone(record));
+  const copy = structuredClone(record);
+  namesakes?.push(copy);
+  survey.kept.push(copy);
+}
+
+/** Every comma in a key is a separator. */
+export function keyOfParent(key: string): string {
+  return key.includes(",") ? key.slice(key.indexOf(",") + 1) : "";
+}
+
+function keysAbove(key: string): string[] {
+  const parent = keyOfParent(key);
+  return parent === "" ? [] : [parent, ...keysAbove(parent)];
 }
 
 function wantedName(change: Change): string[] {
