@@ -28,7 +28,7 @@ const done = (anchor) => ({ status: "done", anchor });
 
 connectorContract("csv", async () => {
   const rules = provisioning("uid", "cn", "sn", "title", "mail");
-  const site = csv(rules, "uid,cn,sn,description,title,mail\n");
+  const site = csv({ ...rules, multiValued: { mail: ";" } }, "uid,cn,sn,description,title,mail\n");
   return {
     connector: site.connector,
     plant: ({ uid, cn, sn, description }) =>

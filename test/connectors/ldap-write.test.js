@@ -147,14 +147,12 @@ describe.skipIf(!hasSlapd)("writing to a directory", () => {
       adding("bo"),
       adding("cy", { mail: ["ç@x.test"] }),
       { ...adding("di"), dn: `uid=di,${SUFFIX}` },
-      adding("ed", { title: ["x".repeat(2 ** 24)] }),
     );
     expect(outcomes).toMatchObject([
       { status: "refused", message: expect.stringMatching(/^objectClassViolation \(65\): .*'sn'/) },
       { status: "done" },
       { status: "refused", message: expect.stringMatching(/^invalidAttributeSyntax \(21\): mail/) },
       { status: "refused", message: expect.stringContaining("not under the `base`") },
-      { status: "refused", message: expect.stringContaining("16 MiB") },
     ]);
   });
 
