@@ -2,7 +2,13 @@ import type { Direction } from "../config/rules.ts";
 import { fact, isFact, subjectsOf } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
 import type { Memory } from "../model/records.ts";
-import { type Attributes, changedAttributes, NO_VALUES, type Value } from "../model/values.ts";
+import {
+  type Attributes,
+  changedAttributes,
+  except,
+  NO_VALUES,
+  type Value,
+} from "../model/values.ts";
 import { oncePer } from "./once-per.ts";
 
 // Rules are about changes, and the engine about states. The bridge is a link's memory: rules run
@@ -25,6 +31,13 @@ export interface Reaction {
   /** A rule has just aborted the change as a whole. */
   readonly aborted: boolean;
   readonly memory?: Memory;
+}
+
+const UNHEARD: Memory = { event: "modify", old: {}, flowed: {}, overrides: {} };
+
+/** The first memory of an account that is found. Its rules then hear of that as a modify. */
+export function memoryOfFound({ rules }: Direction): Memory | undefined {
+  return rules.length > 0 ? UNHEARD : undefined;
 }
 
 type Overrides = Record<string, readonly Value[] | null>;
@@ -77,8 +90,11 @@ function lastChange(direction: Direction, { attributes, memory, event, quiet = [
   if (event === "add" || (!event && memory?.event === "delete")) {
     return { isNew: true, event: "add", seen, old: {} } as const;
   }
-  if (event || !memory) return { isNew: true, event: event ?? "modify", seen, old: seen } as const;
-  const old = memory.seen;
+  if (event || !memory?.seen) {
+    // A link with no memory is older than the rules, or is to an account that we have just made.
+    return { isNew: Boolean(event ?? memory), event: event ?? "modify", seen, old: seen } as const;
+  }
+  const old = comparable(direction, memory.seen, seen);
   const [was, is] = [old[fact.names], seen[fact.names]];
   const changed = changedAttributes(old, seen).filter((name) => !quiet.includes(name));
   if (changed.includes(fact.names) && was?.length === is?.length) {
@@ -90,11 +106,21 @@ function lastChange(direction: Direction, { attributes, memory, event, quiet = [
   return { isNew: false, event: memory.event, seen, old: memory.old };
 }
 
+/** An edit of the topology is no event: what it starts or stops watching has not changed. */
+function comparable({ inputs, copiesAll }: Direction, before: Attributes, seen: Attributes) {
+  const old: Record<string, readonly Value[]> = copiesAll ? { ...before } : {};
+  for (const name of [...inputs, fact.names]) {
+    if (seen[name]) old[name] = before[name] ?? seen[name];
+  }
+  return old;
+}
+
 function watchedIn({ inputs, copiesAll }: Direction, attributes: Attributes): Attributes {
   const copied = copiesAll ? Object.keys(attributes).filter((name) => !isFact(name)) : [];
   const watched: Record<string, readonly Value[]> = {};
-  for (const name of [...inputs, ...copied, fact.names]) {
-    if (attributes[name]?.length) watched[name] = attributes[name];
+  const ofChange = [fact.event, ...subjectsOf("old", inputs).map(({ name }) => name)];
+  for (const name of except([...inputs, ...copied, fact.names], ofChange)) {
+    watched[name] = attributes[name] ?? NO_VALUES;
   }
   return watched;
 }

@@ -8,6 +8,7 @@ import {
   withKey,
   withLink,
 } from "../model/records.ts";
+import { memoryOfFound } from "./events.ts";
 import { readable } from "./facts.ts";
 import { contributionOf, type Meeting, type Resolve } from "./import-flow.ts";
 import { contradicts } from "./join.ts";
@@ -32,7 +33,12 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
   const state: LinkState =
     before?.anchor === object.anchor
       ? before
-      : { by, disabled, unclaimed: (!disabled && limitsAccounts(space)) || undefined };
+      : {
+          by,
+          disabled,
+          unclaimed: (!disabled && limitsAccounts(space)) || undefined,
+          outbound: memoryOfFound(space.outbound),
+        };
   if (object.excluded)
     return withdraw(type, attach(identity, space, object, state), space, view.now);
 

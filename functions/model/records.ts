@@ -64,7 +64,8 @@ export interface Settled {
 /** The last change on one side of a link, and what event rules have made of those so far. */
 export interface Memory {
   readonly event: Change["type"];
-  readonly seen: Attributes;
+  /** All that is watched, with or without values. Absent until the rules have first run. */
+  readonly seen?: Attributes;
   readonly old: Attributes;
   /** A digest of what each flow gave. When that changes, its override ends. */
   readonly flowed: Readonly<Record<string, string>>;
