@@ -78,7 +78,7 @@ function withGroups(source: object, target: object): Topology {
 /** One run, with every call to the store's back end and every write to a directory counted. */
 async function countedRun(topology: Topology, home: Home) {
   const counts = { seconds: 0, read: 0, written: 0, writes: 0, values: 0 };
-  const { backEnd } = home;
+  const backEnd = home.backEnd ?? home.table;
   const { get, query, write } = backEnd;
   const counting =
     <Item, Result>(name: "read" | "written", call: (items: readonly Item[]) => Result) =>

@@ -65,7 +65,7 @@ export function assess(
 ): Assessment {
   const { space, identity, values } = subject;
   const untouched = { link, object, disabled: link.disabled === true };
-  if (object.excluded && link.by !== "provisioning") return untouched;
+  if (object.excluded && !object.putOutside) return untouched;
   if (isEntitled(space, identity, values, view.now)) return upkeep(subject, link, object, view);
   return link.unclaimed ? untouched : deprovisioning(subject, link, object, view);
 }

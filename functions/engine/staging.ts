@@ -21,6 +21,19 @@ export function unusable(space: Space, entry: Entry): string | undefined {
   return faultOf(entry) ?? keyFault(space, "object", readable(space, entry));
 }
 
+/** An object as it stands until `flow` has tested its scope, which may fail. */
+export function untested(before: StagedObject | undefined, after: StagedObject): StagedObject {
+  if (!before) return { ...after, excluded: true };
+  // What a server fills in on an entry that we have just made, such as its creator, is our doing.
+  const isFilledIn =
+    before.ours === "all" &&
+    before.dn === after.dn &&
+    changedAttributes(before.attributes, after.attributes).every(
+      (name) => !before.attributes[name],
+    );
+  return isFilledIn ? { ...after, putOutside: true } : after;
+}
+
 /** What an entry from a read does to our copy of it, if anything. */
 export function stage(staged: StagedObject | undefined, entry: Entry): Staging | undefined {
   const { anchor, dn, stamp, changedAt, attributes } = entry;

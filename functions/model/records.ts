@@ -9,6 +9,8 @@ export interface StagedObject extends Entry {
   readonly missing?: true;
   /** It is outside the scope of imports, or has yet to be shown to be inside. */
   readonly excluded?: true;
+  /** If it is outside that scope, a write of ours put it there, and so it is still ours to write. */
+  readonly putOutside?: true;
   /** The attributes that hold what we wrote, not what the system says. */
   readonly ours?: "all" | readonly string[];
   /** In attributes that we share with others, the values that we answer for. */

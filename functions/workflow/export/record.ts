@@ -41,6 +41,8 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
   };
   const object = Object.assign(afterWrite(space, before, intent, change, confirmation), {
     written,
+    // `flow` takes this back if it is in scope.
+    putOutside: space.inbound.scope && true,
   });
   ledger.saveObject(space, before, object);
   // Unique values flow back, and a value that we overwrote is no longer this system's word.

@@ -42,7 +42,9 @@ function flowOne(
   if (identity && isTarget(space)) ledger.enqueue("update", space.id, { id: identity.id });
 
   const excluded = !isInScope(space, given) || undefined;
-  const object = excluded === given.excluded ? given : { ...given, excluded };
+  const putOutside = excluded && given.putOutside;
+  const isAsMarked = excluded === given.excluded && putOutside === given.putOutside;
+  const object = isAsMarked ? given : { ...given, excluded, putOutside };
   if (object !== given) ledger.saveObject(space, given, object);
   if (!identity || !before) {
     if (excluded) return;
@@ -53,7 +55,7 @@ function flowOne(
   // To leave the scope is to be gone, which the brake must hear of, as it must of a return.
   const hasNeverSpoken = before.by === "provisioning" && !before.values && !before.words;
   const mustWait = excluded && !before.excluded && !hasNeverSpoken;
-  if (mustWait || object !== given) ledger.enqueue("leave", space.id, task);
+  if (mustWait || excluded !== given.excluded) ledger.enqueue("leave", space.id, task);
   if (mustWait) return;
   const after = link({ type, space, identity, object, by: before.by }, view);
   if (!isSameRecord(after, identity)) ledger.saveIdentity(type, identity, after);

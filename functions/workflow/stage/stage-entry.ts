@@ -1,4 +1,4 @@
-import { stage } from "../../engine/staging.ts";
+import { stage, untested } from "../../engine/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import type { StagedObject } from "../../model/records.ts";
 import type { SpaceContext } from "../batch.ts";
@@ -10,15 +10,10 @@ export function stageEntry(context: SpaceContext, staged: StagedObject | undefin
   const staging = stage(staged, entry);
   if (!staging) return;
   const task = { id: entry.anchor };
-  // A newcomer is out of scope until `flow` finds it to be in, since a condition can fail.
-  const isUntested = !staged && space.inbound.scope !== undefined;
-  ledger.saveObject(
-    space,
-    staged,
-    isUntested ? { ...staging.object, excluded: true } : staging.object,
-  );
+  const isScoped = space.inbound.scope !== undefined;
+  ledger.saveObject(space, staged, isScoped ? untested(staged, staging.object) : staging.object);
   if (staging.onlyStamp) return;
-  ledger.enqueue(staged || isUntested ? "flow" : firstJoinStep(type, space), space.id, task);
+  ledger.enqueue(staged || isScoped ? "flow" : firstJoinStep(type, space), space.id, task);
   // It may be waiting at the brake, which must hear that it is back.
   if (staged?.missing) ledger.enqueue("leave", space.id, task);
   if (staging.effect) tally.add(`${space.connector}/imported/${staging.effect}`);
