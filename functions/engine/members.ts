@@ -62,16 +62,22 @@ export function reconciled(
   return add.length + remove.length > 0 ? except(held, remove).concat(add) : undefined;
 }
 
-/** The values that we answer for: those that are wanted, and those of ours that have yet to go. */
+/**
+ * The values that we answer for: those that are wanted, and those of ours that have yet to go. A
+ * merge does not claim a value that someone else put there first.
+ */
 export function placedFor(
   space: Space,
   flow: Flow,
   object: StagedObject,
   wanted: readonly Value[],
 ) {
-  const former = except(object.placed?.[flow.to], wanted);
-  const gone = exceptByKey(former, object.attributes[flow.to], keyFor(space, flow) ?? fold);
-  return union(wanted, except(former, gone));
+  const [held = NO_VALUES, placed] = [object.attributes[flow.to], object.placed?.[flow.to]];
+  const keyOf = keyFor(space, flow) ?? fold;
+  const theirs = flow.leaves === "foreign" ? exceptByKey(held, placed, keyOf) : NO_VALUES;
+  const former = except(placed, wanted);
+  const gone = exceptByKey(former, held, keyOf);
+  return union(exceptByKey(wanted, theirs, keyOf), except(former, gone));
 }
 
 /** The next write on the way from one list to another. Access is taken away first. */
