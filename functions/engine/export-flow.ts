@@ -98,8 +98,10 @@ function upkeep(
 ): Assessment {
   const { type, space, values } = subject;
   const flows = exportsOf(type, space, values, object.attributes);
-  const { flowed, memory } = reactionFor(subject, flows, link);
+  const { flowed, aborted, memory } = reactionFor(subject, flows, link);
   const enables = link.disabled === true;
+  if (enables && aborted && memory?.event === "add")
+    return deprovisioning(subject, link, object, view);
   const set: Record<string, readonly Value[]> = {};
   const placed: Record<string, readonly Value[]> = {};
   if (enables) {

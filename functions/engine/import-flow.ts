@@ -38,7 +38,7 @@ export function contributionOf(meeting: Meeting, resolve: Resolve) {
   const { type, space, identity, object } = meeting;
   const before = identity.links[space.slot];
   const flows = importsOf(space, object.attributes, before?.words);
-  const { flowed, held, memory } = reactionTo(meeting, flows);
+  const { flowed, held, aborted, memory } = reactionTo(meeting, flows);
   const values: Record<string, readonly Value[]> = {};
   const statements: Statement[] = [];
 
@@ -59,7 +59,7 @@ export function contributionOf(meeting: Meeting, resolve: Resolve) {
       values[name] = offer;
     }
   }
-  return { values: unlessEmpty(values), statements, memory };
+  return { values: unlessEmpty(values), statements, aborted, memory };
 }
 
 /** Whether a rule aborts the object's arrival or, if it `isGone`, its delete. Throws `ObjectError`. */

@@ -42,7 +42,9 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
   if (object.excluded)
     return withdraw(type, attach(identity, space, object, state), space, view.now);
 
-  const { values, statements, memory } = contributionOf(meeting, view.resolve);
+  const { values, statements, aborted, memory } = contributionOf(meeting, view.resolve);
+  // It would bring a leaver back with no values.
+  if (aborted && memory?.event === "add" && identity.departed) return identity;
   const owned = type.owner && !identity.owner && by === "projection";
   const heard = owned ? { ...identity, owner: space.slot } : identity;
   const speaker = { slot: space.slot, at: object.changedAt ?? view.now, isAway: view.isAway };

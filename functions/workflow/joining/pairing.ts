@@ -16,6 +16,7 @@ export function pair(
   isNew = false,
 ): void {
   const linked = link({ type, space, identity, object, by }, view, disabled);
+  if (linked === identity) return;
   if (hintedIdentity(space, object) !== identity.id) {
     ledger.saveObject(space, object, { ...object, identity: identity.id });
   }
