@@ -1,6 +1,6 @@
 import type { Link, StagedObject } from "../model/records.ts";
 import { type Attributes, sameValues } from "../model/values.ts";
-import { reactToDelete } from "./events.ts";
+import { reactToDelete, remembersAll } from "./events.ts";
 import type { Assessment, OutboundView, Subject } from "./export-flow.ts";
 import { inContext } from "./facts.ts";
 import { resolved } from "./import-flow.ts";
@@ -50,7 +50,9 @@ function rulesOnDelete({ type, space, identity, values }: Subject, link: Link, v
   if (outbound.rules.length === 0) return { aborted: false, set: {} };
   const last = identity.departed ? { ...values, ...link.outbound?.seen } : values;
   const attributes = inContext(type, space, "outbound", identity, last, link.by);
-  const { aborted, set } = reactToDelete(outbound, attributes);
+  const { aborted, set } = reactToDelete(outbound, attributes, link.outbound?.seen);
+  // A newer rule would write values that are made from nothing.
+  if (identity.departed && !remembersAll(outbound, link.outbound)) return { aborted, set: {} };
   const ruled = outbound.flows.flatMap((flow) => {
     const given = set[flow.to];
     return given ? [[flow.to, resolved(flow, given, view.resolve)] as const] : [];

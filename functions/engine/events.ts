@@ -73,11 +73,16 @@ export function react(direction: Direction, occasion: Occasion, flows: Compute):
 }
 
 /** Whether the rules abort a delete, and what they set because of it. */
-export function reactToDelete(direction: Direction, last: Attributes) {
-  const attributes = withEvent(direction, last, { event: "delete", old: last });
+export function reactToDelete(direction: Direction, last: Attributes, seen?: Attributes) {
+  const attributes = withEvent(direction, last, { event: "delete", old: { ...last, ...seen } });
   const overrides: Overrides = {};
   const aborted = runRules(direction, attributes, {}, [], overrides);
   return { aborted, set: overridden({}, overrides).flowed };
+}
+
+/** False where the rules have begun to read something since this memory was made. */
+export function remembersAll(direction: Direction, memory: Memory | undefined): boolean {
+  return Object.keys(watchedIn(direction, {})).every((name) => memory?.seen?.[name]);
 }
 
 const hearsEvents = oncePer(
