@@ -106,7 +106,13 @@ function namingValue(attribute: string, values: readonly Value[] | undefined): V
 
 function checkedParent({ base }: Naming, dn: string): string {
   if (dn === NO_PARENT) throw new ObjectError("there is no value for its parent");
-  parseDn(dn);
+  if (
+    parseDn(dn)
+      .flat()
+      .some(({ value }) => value.trim() === "")
+  ) {
+    throw new ObjectError(`a part of its parent ${dn} has no value`);
+  }
   // An account outside the base would never be read back, and so would be made again.
   if (!isWithin(dn, base)) throw new ObjectError(`its parent ${dn} is outside ${base}`);
   return dn;
