@@ -77,7 +77,10 @@ export function attach(
     if (value) unique = withKey(unique, slot, withKey(unique?.[slot], flow.to, value));
   }
   if (provisional?.[slot]) provisional = withKey(provisional, slot, undefined);
-  const links = withKey(identity.links, slot, Object.assign({}, state, { anchor, dn }));
+  const before = identity.links[slot];
+  const isRenamed = space.referenced && before?.anchor === anchor && before.dn !== dn;
+  const names = isRenamed ? { anchor, dn, formerDn: before.dn } : { anchor, dn };
+  const links = withKey(identity.links, slot, Object.assign({}, state, names));
   const { id, type, departed, owner, settled, derived } = identity;
   return { id, type, links, departed, unique, provisional, owner, settled, derived };
 }

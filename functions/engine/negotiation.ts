@@ -32,7 +32,7 @@ export interface Statement extends Omit<Word, "overruled"> {
 export interface Speaker {
   readonly slot: string;
   readonly at: number;
-  /** Whether an identity stays although it has no account there, so that no reference can name it. */
+  /** Whether an identity stays although it has no account there, or is named by its former DN. */
   isAway(id: string): boolean;
 }
 
@@ -140,8 +140,14 @@ function merged(found: Case): Settled | undefined {
   return { values: mergedWith(staying, added), from: slot };
 }
 
+/** References that nobody edited add only what has come to resolve, and revive nothing. */
 function meant(found: Case): readonly Value[] {
-  return union(found.values, unspoken(found));
+  const { attribute, slot, earlier, settled, values, digest } = found;
+  const isUnedited = digest !== undefined && digest === earlier?.digest;
+  if (isUnedited && settled && attribute.twoWay.includes(slot)) {
+    return union(settled.values, except(values, earlier.values));
+  }
+  return union(values, unspoken(found));
 }
 
 function overruledIn(found: Case, next: Settled | undefined): Word["overruled"] {

@@ -26,6 +26,8 @@ export interface StagedObject extends Entry {
 export interface Link {
   readonly anchor: string;
   readonly dn?: string;
+  /** Its DN before the last rename, which a server may leave standing in references. */
+  readonly formerDn?: string;
   /** `projection`, `provisioning`, `decision`, or the label of a join rule. */
   readonly by: string;
   /** What this object contributes, whether or not it wins. A reference is an identity's id. */

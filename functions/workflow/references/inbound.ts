@@ -22,6 +22,8 @@ export async function inboundViews(place: Place, linkings: readonly Linking[], b
   const { space, asOf: now } = place;
   const answers = new Map<string, Answers>();
   const away = new Set<string>();
+  const formerKeys = new Map<string, string>();
+  const dangling = new Set<string>();
   for (const { to, reference } of space.computed ? [] : space.inbound.flows) {
     if (!reference) continue;
     const questions = new Map(
@@ -43,12 +45,18 @@ export async function inboundViews(place: Place, linkings: readonly Linking[], b
     });
     const absent = await lookUpAll(unnamed, (ids) => withoutAccounts(place, reference, ids));
     for (const id of absent.keys()) away.add(id);
+
+    const renamed = await lookUpAll(unnamed, (ids) => formerKeysOf(place, reference, ids));
+    for (const [id, key] of renamed) formerKeys.set(id, key);
+    for (const [anchor, keys] of renamed.size > 0 ? questions : []) {
+      const answer = found(anchor);
+      for (const key of keys) if (!answer(key)) dangling.add(`${anchor}#${key}`);
+    }
   }
 
-  const isAway = (id: string) => away.has(id);
   return ({ anchor }: StagedObject): InboundView => ({
     now,
-    isAway,
+    isAway: (id) => away.has(id) || dangling.has(`${anchor}#${formerKeys.get(id)}`),
     resolve: (name, { to, reference }: Flow) =>
       space.computed || !reference
         ? name
@@ -64,6 +72,13 @@ function keysIn(place: Place, reference: Reference, object: StagedObject): strin
 async function idsOf(place: Place, reference: Reference, keys: readonly string[]) {
   const found = await referents(place, reference, keys);
   return [...found].flatMap(([key, { id, departed }]) => (departed ? [] : [[key, id] as const]));
+}
+
+async function formerKeysOf(place: Place, reference: Reference, ids: readonly string[]) {
+  return [...(await getIdentities(place.table, ids))].flatMap(([id, { links, departed }]) => {
+    const name = departed ? undefined : links[place.space.connector]?.formerDn;
+    return name ? [[id, referenceKey(place, reference, name)] as const] : [];
+  });
 }
 
 /** Those who stay although they have no account here, or have just lost it. */
