@@ -22,7 +22,7 @@ export const SUFFIX = "dc=example,dc=test";
 export const PEOPLE = `ou=people,${SUFFIX}`;
 export const GROUPS = `ou=groups,${SUFFIX}`;
 export const ACCESS_LOG = "cn=accesslog";
-const ADMIN = `cn=admin,${SUFFIX}`;
+const adminOf = (suffix) => `cn=admin,${suffix}`;
 const PASSWORD = "correct-horse";
 
 /** One LDIF record. An attribute is a text, a Buffer or a list of them. */
@@ -56,8 +56,10 @@ const SKELETON =
  * @param {boolean} [options.accessLog] logs writes under cn=accesslog
  * @param {number} [options.port]
  * @param {boolean} [options.empty] leaves out the suffix and its units, as a replica must
+ * @param {string} [options.suffix] takes the place of the usual one, and needs `empty`
  */
 export async function startDirectory(options = {}) {
+  const { suffix = SUFFIX } = options;
   const folder = await mkdtemp(join(tmpdir(), "rejoin-slapd-"));
   const certificate = options.tls && (await issueCertificate(folder, options.tls.names));
   const url = `ldap://127.0.0.1:${options.port ?? (await freePort())}`;
@@ -67,22 +69,21 @@ export async function startDirectory(options = {}) {
   // Ubuntu's AppArmor profile confines slapd by its path, and would keep it out of this folder.
   await copyFile(SLAPD, join(folder, "slapd"));
 
+  const login = { url, bindDn: adminOf(suffix), password: PASSWORD };
   let stop = async () => {};
   const directory = {
-    url,
+    ...login,
     secureUrl,
     caFile: certificate?.certificateFile,
-    bindDn: ADMIN,
-    password: PASSWORD,
     /** Records without a changetype are added. */
-    write: (ldif) => client("ldapadd", url, ["-M"], ldif),
+    write: (ldif) => client("ldapadd", login, ["-M"], ldif),
     /** Values are text, and names are as the server spells them. */
     entries: (filter = "(objectClass=*)") =>
-      search(url, SUFFIX, filter, "*", "entryUUID").then(parseLdif),
+      search(login, suffix, filter, "*", "entryUUID").then(parseLdif),
     /** A text that differs after any write. */
-    stamps: () => search(url, SUFFIX, "(objectClass=*)", "entryCSN"),
+    stamps: () => search(login, suffix, "(objectClass=*)", "entryCSN"),
     async start() {
-      stop = await launch(folder, url, secureUrl);
+      stop = await launch(folder, login, secureUrl);
     },
     stop: () => stop(),
     /** Copies the databases, and gives the function that puts the copy back. Each restarts it. */
@@ -95,7 +96,7 @@ export async function startDirectory(options = {}) {
       await copy("data", "backup");
       return () => copy("backup", "data");
     },
-    search: (base, ...query) => search(url, base, ...query).then(parseLdif),
+    search: (base, ...query) => search(login, base, ...query).then(parseLdif),
     async destroy() {
       await stop();
       await rm(folder, { recursive: true, force: true });
@@ -113,6 +114,7 @@ export async function startDirectory(options = {}) {
 
 function configuration(folder, certificate, options) {
   const { global = [], database = [], sessionLog, syncprov = sessionLog, accessLog } = options;
+  const { suffix = SUFFIX } = options;
   const schemas = ["core", "cosine", "inetorgperson", "nis"];
   return [
     ...schemas.map((name) => `include /etc/ldap/schema/${name}.schema`),
@@ -125,10 +127,10 @@ function configuration(folder, certificate, options) {
     syncprov ? "moduleload syncprov" : "",
     accessLog ? "moduleload accesslog" : "",
     ...global,
-    ...(accessLog ? logDatabase(folder) : []),
+    ...(accessLog ? logDatabase(folder, suffix) : []),
     "database mdb",
-    `suffix ${SUFFIX}`,
-    `rootdn ${ADMIN}`,
+    `suffix ${suffix}`,
+    `rootdn ${adminOf(suffix)}`,
     `rootpw ${PASSWORD}`,
     `directory "${join(folder, "data")}"`,
     "maxsize 2147483648",
@@ -142,11 +144,11 @@ function configuration(folder, certificate, options) {
   ].join("\n");
 }
 
-function logDatabase(folder) {
+function logDatabase(folder, suffix) {
   return [
     "database mdb",
     `suffix ${ACCESS_LOG}`,
-    `rootdn ${ADMIN}`,
+    `rootdn ${adminOf(suffix)}`,
     `directory "${join(folder, "data", "log")}"`,
     "maxsize 2147483648",
     "dbnosync",
@@ -155,7 +157,8 @@ function logDatabase(folder) {
 }
 
 /** Waits until the server answers, and gives the function that stops it. */
-async function launch(folder, url, secureUrl = "") {
+async function launch(folder, login, secureUrl = "") {
+  const { url } = login;
   const flags = ["-f", join(folder, "slapd.conf"), "-h", `${url} ${secureUrl}`, "-d", "none"];
   const server = spawn(join(folder, "slapd"), flags, { stdio: ["ignore", "ignore", "pipe"] });
   let log = "";
@@ -166,7 +169,7 @@ async function launch(folder, url, secureUrl = "") {
   const kill = () => server.kill();
   process.once("exit", kill);
 
-  while (!(await answers(url))) {
+  while (!(await answers(login))) {
     if (server.exitCode !== null) throw new Error(`slapd did not start:\n${log}`);
     await sleep(20);
   }
@@ -177,8 +180,8 @@ async function launch(folder, url, secureUrl = "") {
   };
 }
 
-function answers(url) {
-  return client("ldapwhoami", url, []).then(
+function answers(login) {
+  return client("ldapwhoami", login, []).then(
     () => true,
     (error) => {
       if (error.stderr?.includes("Can't contact LDAP server")) return false;
@@ -195,8 +198,8 @@ export async function freePort() {
   return port;
 }
 
-async function client(program, url, flags, input) {
-  const login = ["-x", "-H", url, "-D", ADMIN, "-w", PASSWORD];
+async function client(program, { url, bindDn, password }, flags, input) {
+  const login = ["-x", "-H", url, "-D", bindDn, "-w", password];
   const running = promisify(execFile)(program, [...login, ...flags], {
     env: { ...process.env, LDAPNOINIT: "1" },
     maxBuffer: Number.POSITIVE_INFINITY,
@@ -206,8 +209,8 @@ async function client(program, url, flags, input) {
   return (await running).stdout;
 }
 
-function search(url, base, ...query) {
-  return client("ldapsearch", url, ["-LLL", "-o", "ldif-wrap=no", "-b", base, ...query]);
+function search(login, base, ...query) {
+  return client("ldapsearch", login, ["-LLL", "-o", "ldif-wrap=no", "-b", base, ...query]);
 }
 
 export function parseLdif(ldif) {
