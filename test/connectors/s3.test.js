@@ -51,6 +51,7 @@ connectorContract("csv in S3", async () => {
   const { connector, append, text } = await site("uid,cn,sn,description,title,mail\n", {
     ...TARGET,
     ...FIVE,
+    multiValued: { mail: ";" },
   });
   return {
     connector,
