@@ -1,12 +1,12 @@
-import type { JoinRule } from "../config/rules.ts";
+import type { JoinRule, Reference } from "../config/rules.ts";
 import type { IdentityType, Space } from "../config/topology.ts";
 import type { Change, Entry } from "../model/change.ts";
 import { dnKey } from "../model/dn.ts";
 import { unlessFaulty } from "../model/errors.ts";
 import { connectorOf } from "../model/ids.ts";
 import { PLACE } from "../model/mirror.ts";
-import type { Identity, Side } from "../model/records.ts";
-import { type Attributes, fold, NO_VALUES, type Value } from "../model/values.ts";
+import type { Identity, Side, StagedObject } from "../model/records.ts";
+import { type Attributes, except, fold, NO_VALUES, type Value } from "../model/values.ts";
 import { derivedFacts } from "./derived-facts.ts";
 import { readable } from "./facts.ts";
 
@@ -117,7 +117,7 @@ export function identifyingTerms(space: Space, entry: Entry): string[] {
   return terms;
 }
 
-export function objectTerms(space: Space, object: Entry): string[] {
+export function objectTerms(space: Space, object: StagedObject): string[] {
   const terms = identifyingTerms(space, object);
   for (const { to, unique } of space.outbound.flows) {
     if (!unique) continue;
@@ -130,12 +130,20 @@ export function objectTerms(space: Space, object: Entry): string[] {
   }
   for (const { reference } of space.computed ? [] : space.inbound.flows) {
     if (!reference) continue;
-    const { by } = reference;
-    for (const name of reference.candidates(readable(space, object))) {
-      terms.push(by ? pointsToKeyTerm(by, name) : pointsToNameTerm(space, name));
-    }
+    for (const name of reference.candidates(readable(space, object)))
+      terms.push(pointsToTerm(space, reference, name));
+  }
+  // A member that is left because it is nobody's must go once it is somebody's.
+  for (const { to, reference, leaves } of space.outbound.flows) {
+    if (!reference || leaves !== "unmanaged") continue;
+    for (const name of except(object.attributes[to], object.placed?.[to]))
+      terms.push(pointsToTerm(space, reference, name));
   }
   return terms;
+}
+
+function pointsToTerm(space: Space, { by }: Reference, name: Value): string {
+  return by ? pointsToKeyTerm(by, name) : pointsToNameTerm(space, name);
 }
 
 /** The terms that come and go with an identity's values. */

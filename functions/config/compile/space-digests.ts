@@ -29,6 +29,7 @@ export function withDigests(space: SpaceRules, stated: StatedSpace, around: Surr
     ]),
     mirror: space.mirror && [space.mirror.base, stated.unmirrored],
     spreadsDeletes: space.spreadsDeletes,
+    grouping: groupingMeaning(stated),
   };
   return {
     ...space,
@@ -86,7 +87,6 @@ function outboundMeaning(space: SpaceRules, stated: StatedSpace, around: Surroun
     deprovision: space.deprovision,
     disabled: space.disabled,
     graceSeconds: space.graceSeconds,
-    grouping: groupingMeaning(stated),
   };
 }
 
