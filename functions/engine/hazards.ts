@@ -1,4 +1,4 @@
-import type { Flow } from "../config/rules.ts";
+import type { Flow, Reference } from "../config/rules.ts";
 import type { Space } from "../config/topology.ts";
 import type { Change, Edit } from "../model/change.ts";
 import type { Hazard, HazardKind } from "../model/hazard.ts";
@@ -33,6 +33,7 @@ interface Loss {
   readonly kind: "cleared" | "removed";
   readonly attribute: string;
   readonly values: readonly Value[];
+  readonly reference?: Reference;
 }
 
 export function hazardsOf(situation: Situation): Hazard[] {
@@ -52,6 +53,15 @@ export function hazardsOf(situation: Situation): Hazard[] {
     hazards.push({ kind, weight, fingerprint: digestOf(JSON.stringify(lost)) });
   }
   return hazards;
+}
+
+/** The excuses that would each release a held loss of a reference. */
+export function awaitedExcuses(situation: Situation, held: readonly HazardKind[]): string[] {
+  const { space, difference } = situation;
+  if (difference.kind !== "update" || held.length === 0) return [];
+  return lossesIn(situation, difference).flatMap(({ kind, reference, values }) =>
+    reference && held.includes(kind) ? values.map((name) => excuseFor(space, reference, name)) : [],
+  );
 }
 
 export interface NextWrite {
@@ -135,10 +145,12 @@ function lossIn(
   // names as before, where they are only text and a rename cannot be told from a replacement.
   if (flow.reference ? held.length === 1 && wanted.length === 1 : wanted.length >= held.length)
     return;
-  const values = lost.filter(
-    (name) =>
-      !excused.has(flow.reference?.by ? excuse.formerKey(name) : excuse.formerName(space, name)),
-  );
+  const { reference } = flow;
+  const values = lost.filter((name) => !excused.has(excuseFor(space, reference, name)));
   const kind = held.length === 1 && wanted.length === 0 ? "cleared" : "removed";
-  return values.length > 0 ? { kind, attribute, values } : undefined;
+  return values.length > 0 ? { kind, attribute, values, reference } : undefined;
+}
+
+function excuseFor(space: Space, reference: Reference | undefined, name: Value): string {
+  return reference?.by ? excuse.formerKey(name) : excuse.formerName(space, name);
 }

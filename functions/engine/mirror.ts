@@ -34,6 +34,17 @@ export function exportsOf(
   return withCopies(outbound.flows, sets, isCopied, (value) => absolute(mirror, value));
 }
 
+/** The values of a mirrored source's entry that name others in its tree. */
+export function dnsCopiedFrom(
+  { mirror, inbound }: Space,
+  attributes: Attributes,
+): readonly Value[] {
+  if (!mirror || !inbound.copiesAll) return NO_VALUES;
+  return Object.values(attributes).flatMap((values) =>
+    values.filter((value) => liesWithin(value, mirror.base)),
+  );
+}
+
 /** Where an entry belongs. Nothing while its parent is not there. */
 export function mirroredDn(
   { base }: Mirror,
@@ -84,7 +95,7 @@ function withCopies(
 
 function relative({ base }: Mirror, value: Value): Value {
   if (LOOKALIKE.test(value)) return `${value}!`;
-  if (!value.includes("=") || isBytes(value) || !isWithin(value, base)) return value;
+  if (!liesWithin(value, base)) return value;
   if (value.endsWith(base)) return value.slice(0, -base.length) + BASE;
   if (!isDn(value)) return value;
   const inner = formatDn(parseDn(value).slice(0, -parseDn(base).length));
@@ -94,6 +105,10 @@ function relative({ base }: Mirror, value: Value): Value {
 function absolute({ base }: Mirror, value: Value): Value {
   if (value.endsWith(BASE)) return value.slice(0, -BASE.length) + base;
   return LOOKALIKE.test(value) ? value.slice(0, -1) : value;
+}
+
+function liesWithin(value: Value, base: string): boolean {
+  return value.includes("=") && !isBytes(value) && isWithin(value, base);
 }
 
 function isDn(text: string): boolean {

@@ -3,12 +3,13 @@ import type { IdentityType, Space } from "../config/topology.ts";
 import type { Change, Entry } from "../model/change.ts";
 import { dnKey } from "../model/dn.ts";
 import { unlessFaulty } from "../model/errors.ts";
-import { connectorOf } from "../model/ids.ts";
+import { connectorOf, digestOf } from "../model/ids.ts";
 import { PLACE } from "../model/mirror.ts";
 import type { Identity, Side, StagedObject } from "../model/records.ts";
 import { type Attributes, except, fold, NO_VALUES, type Value } from "../model/values.ts";
 import { derivedFacts } from "./derived-facts.ts";
 import { readable } from "./facts.ts";
+import { dnsCopiedFrom } from "./mirror.ts";
 
 // A term is something by which objects and identities are looked up. Records that share one meet
 // in the index, so no question takes a pass over a space.
@@ -102,6 +103,11 @@ export function pointsToKeyTerm(attribute: string, value: Value): string {
   return `to-key/${attribute}/${fold(value)}`;
 }
 
+/** Held by an identity while the brake holds a loss that this excuse would release. */
+export function awaitingTerm(connector: string, excuse: string): string {
+  return `awaits/${connector}/${digestOf(excuse)}`;
+}
+
 /** Held by the entries of a mirrored tree that are directly under this DN. */
 export function childTerm(space: Space, dn: string): string {
   return underTerm(space, dnKey(dn));
@@ -128,6 +134,7 @@ export function objectTerms(space: Space, object: StagedObject): string[] {
     // In a key, every comma is a separator.
     terms.push(underTerm(space, dnKey(object.dn).replace(/^[^,]*,/, "")));
   }
+  for (const dn of dnsCopiedFrom(space, object.attributes)) terms.push(pointsToNameTerm(space, dn));
   for (const { reference } of space.computed ? [] : space.inbound.flows) {
     if (!reference) continue;
     for (const name of reference.candidates(readable(space, object)))

@@ -1,26 +1,36 @@
 import type { Space } from "../config/topology.ts";
-import type { Identity } from "../model/records.ts";
+import type { Identity, StagedObject } from "../model/records.ts";
 import { except, fold, NO_VALUES } from "../model/values.ts";
 import type { Task } from "../model/work.ts";
 import type { Transition, Version } from "./consequences.ts";
 import { derivedFacts } from "./derived-facts.ts";
 import { nameOf } from "./facts.ts";
 import { excuse } from "./hazards.ts";
-import { nameKey, pointsToIdentityTerm, pointsToKeyTerm, pointsToNameTerm } from "./terms.ts";
+import {
+  awaitingTerm,
+  nameKey,
+  pointsToIdentityTerm,
+  pointsToKeyTerm,
+  pointsToNameTerm,
+} from "./terms.ts";
 
 /** Work for everyone who holds a term. */
 export interface Wake extends Omit<Task, "id"> {
-  readonly step: "flow" | "derive" | "reverseJoin" | "update";
+  readonly step: "refetch" | "flow" | "derive" | "reverseJoin" | "update";
   readonly term: string;
   /** For `update` and `reverseJoin`: only in the spaces that this accepts. */
   readonly where?: (space: Space) => boolean;
+  /** Its holders wait for this one event, and then give the term up. */
+  readonly isFinal?: true;
 }
 
 /** Who must be looked at again because an identity that they point to has changed. */
 export function wakesOf(transition: Transition): Wake[] {
   const { type, was, is, changed, cameOrWent } = transition;
   const wakes: Wake[] = [];
-  for (const space of type.spaces) if (space.referenced) wakes.push(...byName(transition, space));
+  for (const space of type.spaces) {
+    if (space.referenced) wakes.push(...byName(transition, space), ...byLoss(transition, space));
+  }
   for (const attribute of type.keys) wakes.push(...byKey(transition, attribute));
   if (!was) return wakes;
 
@@ -30,6 +40,14 @@ export function wakesOf(transition: Transition): Wake[] {
     wakes.push({ step: "derive", term: pointsToIdentityTerm(is.identity.id) });
   }
   return wakes;
+}
+
+/** Who must be read again because an entry of a directory has moved or gone. */
+export function wakesOfObject(space: Space, before: StagedObject, after?: StagedObject): Wake[] {
+  const isMendable = space.referenced && !space.wholeFile && !before.missing;
+  const isThere = after && !after.missing && after.dn === before.dn;
+  if (!isMendable || isThere || before.dn === undefined) return [];
+  return [{ step: "refetch", term: pointsToNameTerm(space, before.dn) }];
 }
 
 /** The name by which references in a connector reach the identity, if they do. */
@@ -65,6 +83,26 @@ function byName({ was, is, warrant }: Transition, space: Space): Wake[] {
   return wakes;
 }
 
+/** The brake holds the removal of a member no longer than it holds the member's own leaving. */
+function byLoss({ was, is, warrant }: Transition, space: Space): Wake[] {
+  const link = was?.identity.links[space.slot];
+  const after = is.identity.links[space.slot];
+  const isRetired = is.identity.departed || !after || after.disabled;
+  if (!warrant || !link || !isRetired) return [];
+  return [releasing(space.connector, excuse.formerName(space, nameOf(link)))];
+}
+
+function releasing(connector: string, awaited: string): Wake {
+  const where = (space: Space) => space.connector === connector;
+  return {
+    step: "update",
+    term: awaitingTerm(connector, awaited),
+    where,
+    excuses: [awaited],
+    isFinal: true,
+  };
+}
+
 function byKey({ type, was, is, warrant }: Transition, attribute: string): Wake[] {
   const keysOf = (version?: Version) =>
     (version?.identity.departed ? undefined : version?.values[attribute]) ?? NO_VALUES;
@@ -87,6 +125,9 @@ function byKey({ type, was, is, warrant }: Transition, attribute: string): Wake[
     outbound.flows.some(
       ({ reference }) => reference?.by === attribute && reference.types.includes(type.name),
     );
+  for (const { connector } of warrant === "approved" ? type.spaces : []) {
+    for (const value of lost) wakes.push(releasing(connector, excuse.formerKey(value)));
+  }
   return [
     ...wakes,
     { step: "update", term: pointsToIdentityTerm(id), where, excuses, stale: [id] },

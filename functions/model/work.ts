@@ -10,6 +10,7 @@ export type StepName =
   | "closeRead"
   | "recheck"
   | "relocate"
+  | "refetch"
   | "flow"
   | "join"
   | "reverseJoin"

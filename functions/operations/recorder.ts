@@ -14,6 +14,7 @@ export interface Touched {
 /** Stands in for the writers of a plan: it notes what each write would touch, and calls it done. */
 export class Recorder {
   readonly #table: Table;
+  readonly #written = new Set<string>();
   #created = 0;
 
   constructor(table: Table) {
@@ -26,7 +27,11 @@ export class Recorder {
       check: () => connector.check(),
       read: () => connector.read(),
       changes: connector.changes,
+      // The system would contradict what the plan takes to be written.
+      fetch: async (type, marks) =>
+        this.#written.has(plan.name) ? [] : ((await connector.fetch?.(type, marks)) ?? []),
       write: async (type, changes) => {
+        this.#written.add(plan.name);
         const space = spaces.get(type);
         return space ? this.#record(space, changes) : [];
       },

@@ -9,7 +9,7 @@ import {
 import { valuesOf } from "../engine/precedence.ts";
 import { claimTerms, identityTerms, objectTerms } from "../engine/terms.ts";
 import { datesOf } from "../engine/timers.ts";
-import { type Wake, wakesOf } from "../engine/wakes.ts";
+import { type Wake, wakesOf, wakesOfObject } from "../engine/wakes.ts";
 import type { Moment } from "../model/hazard.ts";
 import { bucketOf } from "../model/ids.ts";
 import type { Identity, StagedObject } from "../model/records.ts";
@@ -86,6 +86,7 @@ export class Ledger {
     if (before && before.anchor !== after.anchor) this.removeObject(space, before);
     const known = before?.anchor === after.anchor ? objectTerms(space, before) : NO_TERMS;
     this.index({ group: space.id, id: after.anchor }, objectTerms(space, after), known);
+    if (before) this.#wakes.push(...wakesOfObject(space, before, after));
     this.#objects.push(put(objectKey(space.id, after.anchor), after));
   }
 
@@ -94,6 +95,7 @@ export class Ledger {
     // That drops what is remembered of its references.
     if (space.inbound.flows.some((flow) => flow.reference))
       this.enqueue("flow", space.id, { id: object.anchor });
+    this.#wakes.push(...wakesOfObject(space, object));
     this.#goneObjects.push(remove(objectKey(space.id, object.anchor)));
   }
 
@@ -186,15 +188,16 @@ export class Ledger {
     const { table, topology } = this.#setting;
     const terms = wakes.map((wake) => wake.term);
     const holders = await holdersByTerm(table, terms);
-    wakes.forEach(({ step, where, excuses, stale }, index) => {
+    wakes.forEach(({ step, term, where, excuses, stale, isFinal }, index) => {
       for (const { group, id } of holders[index] ?? []) {
+        if (isFinal) this.removeAfterwards(termKey(term, { group, id }));
         for (const space of spacesOf(group, step, where))
           this.enqueue(step, space, { id, excuses, stale });
       }
     });
 
     function spacesOf(group: string, step: Wake["step"], where: Wake["where"]): string[] {
-      if (step === "flow") return [group];
+      if (!ON_IDENTITIES.has(step)) return [group];
       const spaces = topology.types.get(group)?.spaces ?? [];
       const chosen = where
         ? spaces.filter((space) => isTarget(space) && where(space))

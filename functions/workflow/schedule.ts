@@ -17,6 +17,7 @@ export const PHASES: Record<StepName, WorkPhase> = {
   closeRead: "Stage",
   recheck: "Stage",
   relocate: "Stage",
+  refetch: "Stage",
   flow: "SourceSync",
   join: "SourceSync",
   reverseJoin: "ReverseJoin",
@@ -72,6 +73,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("stage"),
     ...eachConnector("drain"),
     ...each("closeRead"),
+    ...each("refetch"),
     { step: "recheck", subject: WHOLE_INBOX },
     ...each("flow"),
     // Every link that can be made is made before a new identity is, and before anyone leaves.

@@ -16,6 +16,7 @@ import { regroup } from "./source-sync/regroup.ts";
 import { closeRead } from "./stage/close-read.ts";
 import { drain } from "./stage/drain.ts";
 import { recheck } from "./stage/recheck.ts";
+import { refetch } from "./stage/refetch.ts";
 import { relocate } from "./stage/relocate.ts";
 import { stageBuckets } from "./stage/stage-buckets.ts";
 import {
@@ -38,6 +39,7 @@ export const STEPS: Record<StepName, Step> = {
   drain,
   closeRead: inOneSpace(closeRead),
   recheck: (context, _inbox, tasks) => recheck(context, tasks),
+  refetch: inOneSpace(refetch),
   relocate: inOneSpace(relocate),
   flow: inOneSpace(flow, "import"),
   join: inOneSpace(join, "import"),

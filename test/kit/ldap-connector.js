@@ -39,7 +39,7 @@ export function connectorTo({ url, bindDn, password }, more = {}) {
   });
   const spaces = types.map(([type, { attributes }]) => ({
     id: `directory/${type}`,
-    type,
+    objectType: type,
     attributes: new Map(attributes.map((name) => [name.toLowerCase(), name])),
   }));
   const connector = ldapConnector({ name: "directory", settings, spaces });

@@ -58,7 +58,8 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
     outbound: intent.outbound,
   };
   const disabled = intent.disabled === undefined ? link.disabled : intent.disabled || undefined;
-  ledger.saveIdentity(type, identity, attach(identity, space, object, { ...link, disabled }));
+  const after = attach(identity, space, object, { ...link, disabled });
+  ledger.saveIdentity(type, identity, after, intent.disabled ? "deprovisioned" : undefined);
 }
 
 export function countWrite(context: SpaceContext, sent: Sent): void {

@@ -8,11 +8,12 @@ import {
   type Subject,
 } from "../../engine/export-flow.ts";
 import { nameOf } from "../../engine/facts.ts";
-import { excuse, hazardsOf, permittedWrite } from "../../engine/hazards.ts";
+import { awaitedExcuses, excuse, hazardsOf, permittedWrite } from "../../engine/hazards.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { attach } from "../../engine/lifecycle.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
+import { awaitingTerm } from "../../engine/terms.ts";
 import type { Change } from "../../model/change.ts";
 import { checkObjectSize } from "../../model/limits.ts";
 import {
@@ -95,7 +96,12 @@ function nextWrite(batch: Batch, brake: Barrier, account: Account, view: Outboun
   const hazards = hazardsOf(situation);
   const { held, undecided } = brake.submit(account.task, () => nameOf(object), hazards);
   // Until the brake has counted, the rest waits too, so that most movers take one write.
-  const write = undecided ? undefined : permittedWrite(situation, held);
+  if (undecided) return undefined;
+  const awaited = awaitedExcuses(situation, held).map((each) =>
+    awaitingTerm(space.connector, each),
+  );
+  batch.ledger.index({ group: space.type, id }, awaited);
+  const write = permittedWrite(situation, held);
   if (!write) return undefined;
 
   const { change, partial } = write;
