@@ -52,7 +52,7 @@ test.each([
   ["flatten", note("manager"), note({ from: "manager", flatten: true }), "person directory:out"],
   ["a grace period", staff(), directory({ deleteAfter: "1d" }), "directory:out"],
   ["createParents", staff(), directory({ provision: { rdn: "uid", createParents: true } }), "directory:out"],
-  ["a grouping", staff(grouped()), staff(grouped({ by: "sn" })), "person units:out"],
+  ["a grouping", staff(grouped()), staff(grouped({ by: "sn" })), "person units:in units:out"],
   ["secret", pin(false), pin(true), "directory:read directory:in"],
   ["the secret key", pin(true), pin(true, `another ${SECRET_KEY}`), ""],
   ["what a mirror omits", migration(), migration({ target: { mirror: { omit: ["l"] } } }), "new:read new:in new:out"],
