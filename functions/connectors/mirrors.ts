@@ -2,7 +2,7 @@
 import type { Space } from "../config/topology.ts";
 import type { Change } from "../model/change.ts";
 import { dnKey, isWithin } from "../model/dn.ts";
-import { isServerMaintained } from "./server-maintained.ts";
+import { isServerMaintained } from "../model/server-maintained.ts";
 
 export type Mirror = NonNullable<Space["mirror"]>;
 

@@ -2,6 +2,7 @@ import type { Space } from "../config/topology.ts";
 import type { Entry } from "../model/change.ts";
 import { faultOf } from "../model/limits.ts";
 import type { StagedObject } from "../model/records.ts";
+import { isServerMaintained } from "../model/server-maintained.ts";
 import { changedAttributes } from "../model/values.ts";
 import { afterForeignChange } from "./echo.ts";
 import { readable } from "./facts.ts";
@@ -29,7 +30,7 @@ export function untested(before: StagedObject | undefined, after: StagedObject):
     before.ours === "all" &&
     before.dn === after.dn &&
     changedAttributes(before.attributes, after.attributes).every(
-      (name) => !before.attributes[name],
+      (name) => !before.attributes[name] && (name === "objectclass" || isServerMaintained(name)),
     );
   return isFilledIn ? { ...after, putOutside: true } : after;
 }

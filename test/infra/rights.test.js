@@ -20,7 +20,7 @@ const POLL = [...WORK, "sqs:SendMessage", "s3:GetObject", "s3:ListBucket", SECRE
 const ACTIONS = {
   Begin: WORK,
   Poll: POLL,
-  Stage: [...WORK, "sqs:ReceiveMessage", "sqs:DeleteMessage"],
+  Stage: [...WORK, "sqs:ReceiveMessage", "sqs:DeleteMessage", SECRET],
   SourceSync: WORK,
   ReverseJoin: WORK,
   AuxiliarySync: WORK,
@@ -119,7 +119,7 @@ describe("a VPC", () => {
       Effect === "Deny" && "lambda:SourceFunctionArn" in Condition.ArnLike;
 
     const inside = those((name) => stack.functionNamed(name).Properties.VpcConfig);
-    expect(inside).toEqual(["Poll", "Export", "Poller", "Verify"]);
+    expect(inside).toEqual(["Poll", "Stage", "Export", "Poller", "Verify"]);
     expect(those((name) => rightsTo("ec2", stack, name).length > 0)).toEqual(inside);
     expect(those((name) => stack.statementsOf(stack.roleOf(name)).some(isDenial))).toEqual(inside);
   });

@@ -206,8 +206,10 @@ test("a second construct in a stack is refused, since the command could not tell
 
 test("the bundle is small, and has neither lmdb nor the local state machine", async () => {
   const code = await filesIn(bundle());
+  const onDemand = await filesIn(join(bundle(), "on-demand"));
 
-  expect(code.length).toBeLessThan(2_000_000);
+  expect(code.length - onDemand.length).toBeLessThan(2_000_000);
+  expect(onDemand.length).toBeLessThan(1_200_000);
   expect(code).not.toMatch(/lmdb|taskResourceLocalHandlers/);
 });
 

@@ -1,4 +1,5 @@
 import { PLACE } from "../../model/mirror.ts";
+import { isServerMaintained } from "../../model/server-maintained.ts";
 import { holdsPasswords } from "../names.ts";
 import type { FlowOptions } from "../schema/values.ts";
 import type { Context } from "./context.ts";
@@ -7,11 +8,6 @@ import { firstOfEach, flowTo, impliedFlow } from "./flows.ts";
 import { distinct, type Mention, nameOf, namesAt } from "./part.ts";
 import { type StatedSpace, secretsIn } from "./space.ts";
 import { type StatedType, secretsOf } from "./type.ts";
-
-// A server keeps these itself. They are read only where a rule names them, and cannot be written.
-const OPERATIONAL = `createtimestamp creatorsname entrycsn entrydn entryuuid hassubordinates
-  ibm-entryuuid memberof modifiersname modifytimestamp nsuniqueid numsubordinates objectguid
-  objectsid structuralobjectclass usnchanged usncreated whenchanged whencreated`.split(/\s+/);
 
 /** Spells out what `mirror.secret` stands for. */
 export function withMirroredSecrets(space: StatedSpace, context: Context): StatedSpace {
@@ -32,7 +28,6 @@ export function withMirror(space: StatedSpace, type: StatedType, context: Contex
     ...secretsOf(type),
     ...type.declared.filter(({ refersTo }) => refersTo.length > 0).map(nameOf),
     ...Object.values(PLACE),
-    ...OPERATIONAL,
   ];
   const settled = { ...space, unmirrored: distinct(unmirrored).sort() };
   // What a mapping alone sets would get a flow that never applies, in place of the mirror's copy.
@@ -44,7 +39,7 @@ export function withMirror(space: StatedSpace, type: StatedType, context: Contex
 }
 
 export function mirrors({ unmirrored }: StatedSpace, attribute: string): boolean {
-  if (!unmirrored || holdsPasswords(attribute)) return false;
+  if (!unmirrored || holdsPasswords(attribute) || isServerMaintained(attribute)) return false;
   const [withoutOptions = attribute] = attribute.split(";", 1);
   return !unmirrored.includes(attribute) && !unmirrored.includes(withoutOptions);
 }
