@@ -9,14 +9,8 @@ import {
   union,
   type Value,
 } from "../model/values.ts";
-import {
-  attributeNamed,
-  mergedWith,
-  negotiates,
-  originOf,
-  winnerOf,
-  winningValues,
-} from "./precedence.ts";
+import { inherited, stillSettled } from "./inheritance.ts";
+import { attributeNamed, mergedWith, negotiates, originOf } from "./precedence.ts";
 
 // Where several systems may each edit an attribute, only a *change* in a system's word counts. The
 // identity keeps the value that was settled on, so no old copy brings back what was cleared, our
@@ -50,7 +44,7 @@ export function negotiate(
   statements: readonly Statement[],
 ) {
   if (statements.length === 0 && !identity.settled) return {};
-  const settled = stillSettled(type, identity);
+  const settled = stillSettled(type, identity, speaker.slot);
   const words: Record<string, Word> = {};
   for (const statement of statements) {
     const { name, values, digest } = statement;
@@ -60,7 +54,8 @@ export function negotiate(
       continue;
     }
     const wasRanked = identity.links[speaker.slot]?.values?.[name] !== undefined;
-    const known = wasRanked || !settled[name] ? inherited(identity, statement) : settled[name];
+    const known =
+      wasRanked || !settled[name] ? inherited(statement.attribute, identity, name) : settled[name];
     const found = { ...statement, ...speaker, identity, earlier, settled: known };
     const next = heard(type, found);
     if (next) settled[name] = next;
@@ -177,21 +172,4 @@ function heirTo({ attribute, identity, name, slot }: Case): Settled | undefined 
     if (values?.length) return { values, from };
   }
   return undefined;
-}
-
-/** What rank had decided, where an attribute has only just come to be negotiated. */
-function inherited(identity: Identity, { name, attribute }: Statement): Settled | undefined {
-  const ranked = { ...attribute, authority: "ranked" } as const;
-  const from = attribute.authority === "merge" ? undefined : winnerOf(ranked, identity, name);
-  if (from === undefined || !negotiates(attribute, from)) return identity.settled?.[name];
-  return { values: winningValues(ranked, identity, name), from };
-}
-
-/** Leaves out what rank decides since the topology changed, or changing back would revive it. */
-function stillSettled(type: IdentityType, { settled = {} }: Identity): Record<string, Settled> {
-  const kept = Object.entries(settled).filter(([name, { from }]) => {
-    const attribute = attributeNamed(type, name);
-    return attribute && negotiates(attribute, from);
-  });
-  return Object.fromEntries(kept);
 }

@@ -1,5 +1,6 @@
 import { isTarget } from "../../engine/consequences.ts";
 import { nameOf } from "../../engine/facts.ts";
+import { withInheritance } from "../../engine/inheritance.ts";
 import { type InboundView, link } from "../../engine/lifecycle.ts";
 import { isInScope } from "../../engine/scope.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
@@ -44,7 +45,8 @@ function flowOne(
   const excluded = !isInScope(space, given) || undefined;
   const putOutside = excluded && given.putOutside;
   const isAsMarked = excluded === given.excluded && putOutside === given.putOutside;
-  const object = isAsMarked ? given : { ...given, excluded, putOutside };
+  const marked = isAsMarked ? given : { ...given, excluded, putOutside };
+  const object = identity ? withInheritance(type, space, identity, marked) : marked;
   if (object !== given) ledger.saveObject(space, given, object);
   if (!identity || !before) {
     if (excluded) return;
