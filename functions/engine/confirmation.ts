@@ -79,7 +79,11 @@ function placedAfter(
 }
 
 /** Whether an object shows the whole of a write whose answer we never got, and in what spelling. */
-export function confirmationIn(object: StagedObject, change: Write): Confirmation | undefined {
+export function confirmationIn(
+  { secrets }: Space,
+  object: StagedObject,
+  change: Write,
+): Confirmation | undefined {
   const { anchor, attributes } = object;
   if (object.missing) return undefined;
   if (change.type === "rename") {
@@ -95,9 +99,10 @@ export function confirmationIn(object: StagedObject, change: Write): Confirmatio
   if (differing.length === 0) return { anchor };
   // For a modify, a near match may be just the old value that it was meant to correct.
   if (change.type === "modify") return undefined;
-  if (!differing.every((name) => sameValues(loose(change.set[name]), loose(attributes[name])))) {
-    return undefined;
-  }
+  // A server may hash a secret, or hide it.
+  const isNear = (name: string) =>
+    secrets.includes(name) || sameValues(loose(change.set[name]), loose(attributes[name]));
+  if (!differing.every(isNear)) return undefined;
   const respelled = differing.map((name) => [name, attributes[name] ?? NO_VALUES] as const);
   return { anchor, respelled: Object.fromEntries(respelled) };
 }

@@ -53,7 +53,9 @@ export function contributionOf(meeting: Meeting, resolve: Resolve) {
     if (!offer) continue;
     if (negotiates(attribute, space.slot)) {
       const digest = flow.reference && given && digestOfValues(given);
-      const echoes = isEcho(flow, space, object);
+      // A secret that has never shown may only be hidden from us, so its lack clears no other copy.
+      const isUnseen = flow.secret && offer.length === 0 && !earlier?.length;
+      const echoes = isUnseen || isEcho(flow, space, object);
       statements.push({ name, attribute, values: offer, digest, isEcho: echoes });
     } else if (offer.length > 0 || attribute.emptyWins.includes(space.slot)) {
       values[name] = offer;

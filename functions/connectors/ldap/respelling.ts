@@ -1,12 +1,12 @@
 import type { Change } from "../../model/change.ts";
 import { splitDn } from "../../model/dn.ts";
-import { type Attributes, isBytes, sameValues, type Value } from "../../model/values.ts";
+import { type Attributes, isBytes, NO_VALUES, sameValues, type Value } from "../../model/values.ts";
 import type { Field } from "./fields.ts";
 import type { Scope } from "./scope.ts";
 
 /** The attributes whose values after the write only the server can tell. No edited one is among them. */
 export function uncertainAttributes(change: Change, isCorrected: boolean, scope: Scope): string[] {
-  const { anchor, fields } = scope;
+  const { anchor, fields, secrets } = scope;
   const uncertain = change.type === "add" || change.type === "rename" ? [anchor] : [];
   const set = "set" in change ? change.set : {};
   for (const key in set) {
@@ -14,7 +14,8 @@ export function uncertainAttributes(change: Change, isCorrected: boolean, scope:
     const values = set[key];
     if (!field || !values?.length) continue;
     const verbatim = field.verbatim && values.every((value) => isBytes(value) === field.binary);
-    if (!verbatim || field === anchor || isCorrected) uncertain.push(field);
+    if (!verbatim || field === anchor || isCorrected || secrets.includes(key))
+      uncertain.push(field);
   }
   const all = uncertain.concat(completedFields(change, scope));
   return [...new Set(all.map(({ description }) => description))];
@@ -29,7 +30,8 @@ export function respelledIn(
   if (!("set" in change)) return undefined;
   const completed = completedFields(change, scope).flatMap(({ keys }) => keys);
   let respelled: Record<string, readonly Value[]> | undefined;
-  for (const [key, values] of Object.entries(stored)) {
+  const hidden = Object.fromEntries(scope.secrets.map((key) => [key, NO_VALUES]));
+  for (const [key, values] of Object.entries({ ...hidden, ...stored })) {
     if (!(key in change.set || completed.includes(key))) continue;
     if (!sameValues(change.set[key], values)) respelled = { ...respelled, [key]: values };
   }

@@ -37,6 +37,8 @@ export interface Scope {
   readonly clocks: readonly Field[];
   /** Those whose values can change with no write to the entry, and so are part of its stamp. */
   readonly references: readonly Field[];
+  /** A server may hash these, or hide them. */
+  readonly secrets: readonly string[];
   readonly fields: Fields;
 }
 
@@ -85,6 +87,7 @@ export function scopeOf(
     references: fields.all.filter((field) =>
       server.isActiveDirectory ? isReference(field) : isBackLink(field.description),
     ),
+    secrets: space.secrets,
     fields,
   };
 }

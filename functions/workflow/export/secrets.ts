@@ -1,5 +1,4 @@
 import type { Space } from "../../config/topology.ts";
-import { secretValues } from "../../connectors/secret-key.ts";
 import { isMasked } from "../../connectors/secret-mask.ts";
 import { digestsIn, type Revealed, sendFaultless } from "../../connectors/secret-write.ts";
 import type { Change, Outcome } from "../../model/change.ts";
@@ -66,18 +65,27 @@ async function consult(
     const lacking = lackingFor(context.space, intent.change, findings);
     if (link && lacking.length > 0) wanted.set(link.anchor, lacking);
   }
-  const heldBy = ({ anchor, attributes }: StagedObject) =>
-    secretValues(source.secrets, attributes).filter((held) => wanted.get(anchor)?.includes(held));
+  const heldBy = (object: StagedObject) =>
+    secretsIn(source, object).filter(([digest]) => wanted.get(object.anchor)?.includes(digest));
   const objects = await getObjects(context.table, source.id, wanted.keys());
   const holders = [...objects.values()].filter((object) => heldBy(object).length > 0);
   if (holders.length === 0) return;
 
   const { revealed, cause } = await revealFrom(context, source, holders);
-  for (const digest of holders.flatMap(heldBy)) {
-    const value = revealed?.get(digest);
+  for (const [digest, held] of holders.flatMap(heldBy)) {
+    const value = revealed?.get(held);
     if (value === undefined) findings.causes.set(digest, cause);
     else findings.revealed.set(digest, value);
   }
+}
+
+/** Each secret that an object can give, and what it holds for it: itself, or its hash of what we sent. */
+function secretsIn({ secrets }: Space, { attributes, sent }: StagedObject) {
+  return secrets.flatMap((name) => {
+    const [values = [], given = []] = [attributes[name], sent?.[name]];
+    const hashed = values.length === 1 && given.length === 1 ? given : [];
+    return values.flatMap((held) => [held, ...hashed].map((digest) => [digest, held] as const));
+  });
 }
 
 /** The cause is for any value that is not among those revealed. */

@@ -36,7 +36,7 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
       // Where the anchor follows from the DN, a rename reads as one object gone and another new.
       const isOurs = account?.anchor === object.anchor;
       const isNewcomer = !owners.has(object.anchor) && (!account || account.missing);
-      const confirmation = (isOurs || isNewcomer) && confirmationIn(object, change);
+      const confirmation = (isOurs || isNewcomer) && confirmationIn(space, object, change);
       if (confirmation) recordWrite(context, { intent, identity, before: object }, confirmation);
     }
     ledger.removeAfterwards(page);
