@@ -45,17 +45,27 @@ export function dnsCopiedFrom(
   );
 }
 
-/** Where an entry belongs. Nothing while its parent is not there. */
+/** The key of the DN that an entry has once all above it are in their places. */
+export function finalKey({ base }: Mirror, values: Attributes): string {
+  return dnKey(`${values[PLACE.path]?.[0]},${base}`);
+}
+
+/** Where an entry belongs. Nothing while its parent is not there, if that is mirrored too. */
 export function mirroredDn(
-  { base }: Mirror,
+  mirror: Mirror,
   values: Attributes,
   nameOf: (id: string) => string | undefined,
 ): string | undefined {
   const [rdn] = values[PLACE.rdn] ?? NO_VALUES;
   const [parentId] = values[PLACE.parent] ?? NO_VALUES;
-  const isAtTheTop = !values[PLACE.path]?.[0]?.includes(",");
-  const parent = isAtTheTop ? base : parentId && nameOf(parentId);
+  const above = values[PLACE.path]?.[0]?.split(",").slice(1) ?? [];
+  const parent =
+    parentId && above.length > 0 ? nameOf(parentId) : [...above, mirror.base].join(",");
   return rdn && parent ? `${rdn},${parent}` : undefined;
+}
+
+export function orphaned({ connector }: Space): string {
+  return `its parent is not in ${connector}, since it could not be made or is out of scope`;
 }
 
 /** A server may escape and space a DN in its own way, but a name in another case is a new name. */

@@ -4,7 +4,7 @@ import { ObjectError } from "../model/errors.ts";
 import { PLACE } from "../model/mirror.ts";
 import { type Attributes, fold, isBytes, NO_VALUES, type Value } from "../model/values.ts";
 import type { Subject } from "./export-flow.ts";
-import { isOtherName, mirroredDn } from "./mirror.ts";
+import { finalKey, isOtherName, mirroredDn, orphaned } from "./mirror.ts";
 
 /** No DN. The fault is raised only when the DN is needed, so that a rule can abort the change first. */
 const NO_PARENT = "?";
@@ -38,7 +38,7 @@ export function dnFor({ space }: Subject, set: Attributes, place = NO_VALUES): s
  * by, and stays in its subtree unless the topology gives a parent.
  */
 export function newDnFor(
-  { space, values }: Subject,
+  { space, identity, values }: Subject,
   dn: string | undefined,
   set: Attributes,
   place: readonly Value[] | undefined,
@@ -46,8 +46,10 @@ export function newDnFor(
 ): string | undefined {
   if (dn === undefined || (!place && Object.keys(set).length === 0)) return undefined;
   if (space.mirror && space.provision) {
-    const mirrored = place && mirroredDn(space.mirror, values, nameOf);
-    return mirrored && isOtherName(dn, mirrored) ? mirrored : undefined;
+    if (!place) return undefined;
+    const mirrored = mirroredDn(space.mirror, values, nameOf);
+    if (mirrored) return isOtherName(dn, mirrored) ? mirrored : undefined;
+    return awaitingParent(space, dn, finalKey(space.mirror, values), identity.id);
   }
   const naming = space.provision?.naming;
   const { rdn, parent } = splitDn(dn);
@@ -61,6 +63,13 @@ export function newDnFor(
   const moves = wantedParent !== parent && dnKey(wantedParent) !== dnKey(parent);
   if (!moves && newRdn.every((part, index) => part === rdn[index])) return undefined;
   return `${formatRdn(newRdn)},${moves ? wantedParent : parent}`;
+}
+
+/** An entry whose new parent is not there stands aside if it has the name of a container above. */
+function awaitingParent(space: Space, dn: string, key: string, id: string): string | undefined {
+  if (key === dnKey(dn)) return undefined;
+  if (isWithin(key, dn)) return interimDn(space, dn, id);
+  throw new ObjectError(orphaned(space));
 }
 
 /** A name for an account to stand aside under, if the rules will then move it on by themselves. */

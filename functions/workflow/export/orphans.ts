@@ -1,5 +1,5 @@
 import { labelOf } from "../../engine/labels.ts";
-import { mirroredDn } from "../../engine/mirror.ts";
+import { mirroredDn, orphaned } from "../../engine/mirror.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { isOwedAccount } from "../../engine/provisioning.ts";
 import { unlessFaulty } from "../../model/errors.ts";
@@ -19,7 +19,6 @@ export async function reportOrphans(batch: Batch, unprovided: readonly Identity[
   for (const subject of subjects) {
     const { identity, values } = subject;
     if (mirroredDn(space.mirror, values, viewOf(identity).nameOf)) continue;
-    const cause = `its parent is not in ${space.connector}; bring that into scope, or exclude this too`;
-    cases.fail(retryOf(subject), `${labelOf(type, identity)}: ${cause}`);
+    cases.fail(retryOf(subject), `${labelOf(type, identity)}: ${orphaned(space)}`);
   }
 }
