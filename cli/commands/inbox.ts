@@ -1,3 +1,4 @@
+import { userInfo } from "node:os";
 import type { Decision } from "../../functions/model/inbox.ts";
 import { decide, listInbox } from "../../functions/operations/inbox.ts";
 import { type GlobalOptions, withSite } from "../site.ts";
@@ -17,7 +18,7 @@ export function decideCommand(
   options: GlobalOptions & { with?: string },
 ): Promise<void> {
   return withSite(options, async (site) => {
-    const item = await decide(site, id, answer, options.with);
+    const item = await decide(site, id, answer, userInfo().username, options.with);
     await (options.json ? printJson({ item }) : printLines([decisionLine(item, answer)]));
   });
 }

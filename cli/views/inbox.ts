@@ -11,6 +11,10 @@ const EFFECTS: Record<ShownItem["kind"], Record<Decision["answer"], string>> = {
     approve: "makes the link",
     reject: "treats them as different people",
   },
+  approval: {
+    approve: "applies the change, once all who must have approved",
+    reject: "leaves it unapplied until the data changes",
+  },
   error: {
     approve: "tries again",
     reject: "leaves it alone until the fault changes",

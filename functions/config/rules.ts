@@ -1,3 +1,4 @@
+import type { Policy } from "../model/approval.ts";
 import type { Attributes, Value } from "../model/values.ts";
 
 // The compiled rules of a space. Each reads attributes and facts (`model/facts.ts`): an object's on
@@ -78,6 +79,8 @@ export interface EventRule {
   /** The flows of a named mapping. */
   readonly apply: readonly (Formula & Pick<Flow, "to" | "applies">)[];
   readonly call?: Script;
+  /** Keeps the change, or that to these attributes, waiting until it is approved. */
+  readonly approval?: { readonly policy: Policy; readonly attributes?: readonly string[] };
   /** No later rule is looked at, if this one matches. */
   readonly last: boolean;
 }

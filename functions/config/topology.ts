@@ -1,3 +1,4 @@
+import type { Limits } from "../model/hazard.ts";
 import type { Attributes } from "../model/values.ts";
 import type { CsvSettings } from "./kinds/csv.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
@@ -9,6 +10,8 @@ export interface Topology {
   readonly name: string;
   /** Changes when the file's meaning does. No secret goes into this or any other digest. */
   readonly digest: string;
+  /** How long the journal is kept. */
+  readonly journalSeconds: number;
   readonly types: ReadonlyMap<string, IdentityType>;
   /** In file order. */
   readonly connectors: readonly ConnectorPlan[];
@@ -105,6 +108,8 @@ export interface Space {
   readonly disabled: Attributes;
   /** How long a disabled or kept account lasts before it is deleted. */
   readonly graceSeconds?: number;
+  /** The limits that the file sets. */
+  readonly brake: Limits;
   readonly mirror?: Mirror;
   readonly computed?: Grouping;
   /** Covers how objects are scoped, indexed, joined and imported. */
@@ -144,4 +149,3 @@ export interface Grouping {
   readonly when?: Condition;
   readonly dropsEmpty: boolean;
 }
-

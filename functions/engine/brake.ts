@@ -1,27 +1,48 @@
-import type { Gate, Hazard, Moment, Proposal, Verdict } from "../model/hazard.ts";
+import type {
+  Gate,
+  Hazard,
+  HazardKind,
+  Limit,
+  Limits,
+  Moment,
+  Proposal,
+  Verdict,
+} from "../model/hazard.ts";
 
 const WINDOW_MS = 60 * 60 * 1000;
 const LEAST_LIMIT = 10;
 const GREATEST_LIMIT = 500;
 const SHARE = 0.1;
 
-/** A larger population no longer raises the limit, so counting can stop here. */
-export const DECISIVE_POPULATION = GREATEST_LIMIT / SHARE;
+/** These are counted only where the file sets a limit. */
+const OPTIONAL: readonly HazardKind[] = ["created", "overwritten"];
 
 export const NEW_GATE: Gate = { verdicts: [], items: [] };
 
-export function limitFor(population: number): number {
+export function limitFor(population: number, limit?: Limit): number {
+  if (limit === "off") return Number.POSITIVE_INFINITY;
+  if (limit) return "count" in limit ? limit.count : Math.floor((population * limit.percent) / 100);
   return Math.min(GREATEST_LIMIT, Math.max(LEAST_LIMIT, Math.floor(population * SHARE)));
 }
 
+/** The population has to be counted only this far, to tell whether so many are within the limit. */
+export function decisivePopulation(count: number, limit?: Limit): number {
+  if (!limit) return GREATEST_LIMIT / SHARE;
+  return limit !== "off" && "percent" in limit ? Math.ceil((count * 100) / limit.percent) : 0;
+}
+
+export function isWatched(limits: Limits, kind: HazardKind): boolean {
+  return !OPTIONAL.includes(kind) || (limits[kind] !== undefined && limits[kind] !== "off");
+}
+
 /** How many passed by themselves in the last hour. What a person approved is not counted. */
-export function recentCount({ verdicts, hold }: Gate, now: number): number {
+export function recentCount({ verdicts }: Gate, now: number): number {
   const recent = verdicts.filter((verdict) => isRecent(verdict, now));
-  return hold?.after ?? recent.reduce((sum, verdict) => sum + verdict.count, 0);
+  return recent.reduce((sum, verdict) => sum + verdict.count, 0);
 }
 
 export function verdictOn(gate: Gate | undefined, since: Moment): Verdict | undefined {
-  return gate?.verdicts.find((verdict) => since <= verdict.upTo);
+  return gate?.verdicts.find((verdict) => since <= verdict.upTo && since > (verdict.after ?? ""));
 }
 
 /** Whether the brake has seen a hazard, to release it or to hold it. */

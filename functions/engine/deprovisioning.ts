@@ -14,13 +14,18 @@ export function deprovisioning(
   view: OutboundView,
 ): Assessment {
   const { space, identity } = subject;
-  const { aborted, set: ruled } = rulesOnDelete(subject, given, view);
+  const { aborted, asks, set: ruled } = rulesOnDelete(subject, given, view);
   const link: Link = {
     ...given,
     outbound: given.outbound && { ...given.outbound, event: "delete" },
   };
   const disables = space.deprovision === "disable" && !aborted;
-  const outcome = { link, object, disabled: disables || link.disabled === true };
+  const outcome = {
+    link,
+    object,
+    disabled: disables || link.disabled === true,
+    approval: { asks, event: "delete" } as const,
+  };
   const set = differing(object, { ...(disables && space.disabled), ...ruled });
 
   if (!aborted && space.deprovision === "delete")
@@ -45,19 +50,24 @@ function startOfGrace(
   return Math.max(realNow, ...ends);
 }
 
-function rulesOnDelete({ type, space, identity, values }: Subject, link: Link, view: OutboundView) {
+function rulesOnDelete(
+  { type, space, identity, values, consents }: Subject,
+  link: Link,
+  view: OutboundView,
+) {
   const { outbound } = space;
-  if (outbound.rules.length === 0) return { aborted: false, set: {} };
+  if (outbound.rules.length === 0) return { aborted: false, asks: [], set: {} };
   const last = identity.departed ? { ...values, ...link.outbound?.seen } : values;
   const attributes = inContext(type, space, "outbound", identity, last, link.by);
-  const { aborted, set } = reactToDelete(outbound, attributes, link.outbound?.seen);
+  const { aborted, asks, set } = reactToDelete(outbound, attributes, link.outbound?.seen, consents);
   // A newer rule would write values that are made from nothing.
-  if (identity.departed && !remembersAll(outbound, link.outbound)) return { aborted, set: {} };
+  if (identity.departed && !remembersAll(outbound, link.outbound))
+    return { aborted, asks, set: {} };
   const ruled = outbound.flows.flatMap((flow) => {
     const given = set[flow.to];
     return given ? [[flow.to, resolved(flow, given, view.resolve)] as const] : [];
   });
-  return { aborted, set: Object.fromEntries(ruled) };
+  return { aborted, asks, set: Object.fromEntries(ruled) };
 }
 
 function differing(object: StagedObject, wanted: Attributes): Attributes | undefined {

@@ -1,14 +1,16 @@
 import type { Direction } from "../config/rules.ts";
+import type { Ask, Consents, Wait } from "../model/approval.ts";
 import { fact, isFact, subjectsOf } from "../model/facts.ts";
-import { digestOf } from "../model/ids.ts";
-import type { Memory } from "../model/records.ts";
+import { type Memory, unlessEmpty } from "../model/records.ts";
 import {
   type Attributes,
   changedAttributes,
+  digestOfValues,
   except,
   NO_VALUES,
   type Value,
 } from "../model/values.ts";
+import { asksIn, isWithheld, withPolicy } from "./approvals.ts";
 import { oncePer } from "./once-per.ts";
 
 // Rules are about changes, and the engine about states. The bridge is a link's memory: rules run
@@ -21,6 +23,9 @@ export interface Occasion {
   readonly event?: "add" | "delete";
   /** The attributes whose change is only our own echo. */
   readonly quiet?: readonly string[];
+  /** What the destination has now, and what approvers have answered. */
+  readonly current?: Attributes;
+  readonly consents?: Consents;
 }
 
 export interface Reaction {
@@ -28,11 +33,13 @@ export interface Reaction {
   readonly flowed: Attributes;
   /** The attributes whose change is held back. They are not among those that flowed. */
   readonly held: readonly string[];
-  /** A rule has just aborted the change as a whole. */
+  /** A rule has just aborted the change as a whole, or it is an add or a delete that lacks approval. */
   readonly aborted: boolean;
+  readonly asks: readonly Ask[];
   readonly memory?: Memory;
 }
 
+const NO_ASKS: readonly Ask[] = [];
 const UNHEARD: Memory = { event: "modify", old: {}, flowed: {}, overrides: {} };
 
 /** The first memory of an account that is found. Its rules then hear of that as a modify. */
@@ -41,6 +48,13 @@ export function memoryOfFound({ rules }: Direction): Memory | undefined {
 }
 
 type Overrides = Record<string, readonly Value[] | null>;
+/** What rules have decided so far. `bases` are the digests of what flowed before this change. */
+interface Rulings {
+  readonly overrides: Overrides;
+  readonly waits: Record<string, Wait>;
+  readonly bases?: Memory["flowed"];
+}
+
 type Compute = (attributes: Attributes) => Attributes;
 
 /** Runs one direction: `flows`, then its script, and for a new change its rules. */
@@ -51,7 +65,7 @@ export function react(direction: Direction, occasion: Occasion, flows: Compute):
     return script ? { ...flowed, ...script.run(attributes, flowed) } : flowed;
   };
   if (!hearsEvents(direction)) {
-    return { flowed: compute(occasion.attributes), held: NO_VALUES, aborted: false };
+    return { flowed: compute(occasion.attributes), held: NO_VALUES, aborted: false, asks: NO_ASKS };
   }
 
   const { memory } = occasion;
@@ -62,22 +76,75 @@ export function react(direction: Direction, occasion: Occasion, flows: Compute):
   const altered = Object.keys({ ...memory?.flowed, ...digests }).filter(
     (name) => memory?.flowed[name] !== digests[name],
   );
-  const overrides: Overrides = direction.rules.length > 0 ? { ...memory?.overrides } : {};
+  const earlier = direction.rules.length > 0 ? memory : undefined;
+  const overrides = { ...earlier?.overrides };
   for (const name of altered) delete overrides[name];
-  const aborted = isNew && runRules(direction, attributes, flowed, altered, overrides);
-  return {
-    ...overridden(flowed, overrides),
-    aborted,
-    memory: { ...change, flowed: digests, overrides },
+  // A wait outlasts further changes, or a second edit would slip the first past its approvers.
+  const rulings = {
+    overrides,
+    waits: hasApprovals(direction) ? { ...earlier?.waits } : {},
+    bases: memory?.flowed,
   };
+  const isAborted = isNew && runRules(direction, attributes, flowed, altered, rulings);
+  const isWhole = isNew && (change.event === "add" || change.event === "delete");
+  const { waits, ...outcome } = concluded(flowed, rulings, occasion, { isAborted, isWhole });
+  return { ...outcome, memory: { ...change, flowed: digests, overrides, waits } };
 }
 
 /** Whether the rules abort a delete, and what they set because of it. */
-export function reactToDelete(direction: Direction, last: Attributes, seen?: Attributes) {
+export function reactToDelete(
+  direction: Direction,
+  last: Attributes,
+  seen?: Attributes,
+  consents?: Consents,
+) {
   const attributes = withEvent(direction, last, { event: "delete", old: { ...last, ...seen } });
-  const overrides: Overrides = {};
-  const aborted = runRules(direction, attributes, {}, [], overrides);
-  return { aborted, set: overridden({}, overrides).flowed };
+  const rulings = { overrides: {}, waits: {} };
+  const isAborted = runRules(direction, attributes, {}, [], rulings);
+  const { flowed, aborted, asks } = concluded(
+    {},
+    rulings,
+    { consents },
+    { isAborted, isWhole: true },
+  );
+  return { aborted, asks, set: flowed };
+}
+
+/** Applies the overrides, and holds back what lacks approval. */
+function concluded(
+  given: Attributes,
+  { overrides, waits }: Rulings,
+  { current, consents }: Pick<Occasion, "current" | "consents">,
+  { isAborted, isWhole }: { isAborted: boolean; isWhole: boolean },
+) {
+  const { flowed, held } = overridden(given, overrides);
+  const asked = isWhole ? { ...flowed, [fact.event]: NO_VALUES } : flowed;
+  const asks =
+    isWhole && isAborted ? NO_ASKS : asksIn({ waits, flowed: asked, current, consents, isWhole });
+  const withheld = asks.filter(isWithheld).map(({ name }) => name);
+  for (const name of withheld) delete flowed[name];
+  // An attribute that is aborted, or has no flow just now, must still be approved when it has one.
+  const waiting = Object.entries(waits).filter(
+    ([name]) =>
+      name !== fact.event && (withheld.includes(name) || !(name in given) || held.includes(name)),
+  );
+  return {
+    flowed,
+    held: [...held, ...withheld],
+    aborted: isAborted || (isWhole && withheld.length > 0),
+    asks,
+    waits: unlessEmpty(Object.fromEntries(waiting)),
+  };
+}
+
+function hasApprovals({ rules }: Direction): boolean {
+  return rules.some(({ approval }) => approval);
+}
+
+/** Those of these attributes whose values a rule chose, if there are any. */
+export function ruledIn(memory: Memory | undefined, set: Attributes): string[] | undefined {
+  const ruled = memory ? Object.keys(set).filter((name) => memory.overrides[name]) : undefined;
+  return ruled?.length ? ruled : undefined;
 }
 
 /** False where the rules have begun to read something since this memory was made. */
@@ -142,20 +209,29 @@ function withEvent(
   return all;
 }
 
-/** Notes what the rules decide in `overrides`, and says whether one aborted the whole change. */
+/** Adds to the rulings, and says whether one aborted the whole change. */
 function runRules(
   { rules }: Direction,
   attributes: Attributes,
   flowed: Attributes,
   altered: readonly string[],
-  overrides: Overrides,
+  { overrides, waits, bases }: Rulings,
 ): boolean {
-  for (const { when, apply, call, abort, last } of rules) {
+  const before = { ...overrides };
+  for (const { when, apply, call, approval, abort, last } of rules) {
     if (when && !when.holds(attributes)) continue;
     for (const flow of apply) {
       if (flow.applies?.(attributes) ?? true) overrides[flow.to] = flow.evaluate(attributes);
     }
     if (call) Object.assign(overrides, call.run(attributes, overridden(flowed, overrides).flowed));
+    if (approval) {
+      const ruled = Object.keys(overrides).filter((name) => overrides[name] !== before[name]);
+      const whole = attributes[fact.event]?.[0] === "delete" ? [fact.event] : [];
+      for (const name of [...altered, ...ruled, ...whole]) {
+        if (approval.attributes?.includes(name) === false) continue;
+        waits[name] = withPolicy(waits[name], approval.policy, bases?.[name]);
+      }
+    }
     for (const name of altered) {
       if (abort === "all" || abort?.includes(name)) overrides[name] ??= null;
     }
@@ -176,10 +252,6 @@ function overridden(given: Attributes, overrides: Overrides) {
     }
   }
   return { flowed, held };
-}
-
-export function digestOfValues(values: readonly Value[]): string {
-  return digestOf(JSON.stringify(values.toSorted()), 16);
 }
 
 function digestsOf(flowed: Attributes): Record<string, string> {

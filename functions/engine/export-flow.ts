@@ -1,5 +1,7 @@
 import type { Flow } from "../config/rules.ts";
 import type { IdentityType, Space } from "../config/topology.ts";
+import type { Ask, Consents } from "../model/approval.ts";
+import type { Change } from "../model/change.ts";
 import { fact } from "../model/facts.ts";
 import { type Identity, type Link, type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
@@ -45,6 +47,7 @@ export interface Subject {
   readonly space: Space;
   readonly identity: Identity;
   readonly values: Attributes;
+  readonly consents?: Consents;
 }
 
 export interface Assessment {
@@ -54,6 +57,8 @@ export interface Assessment {
   readonly object: StagedObject;
   /** Whether the account counts as disabled once it no longer differs. */
   readonly disabled: boolean;
+  /** What must be approved, and for which event. */
+  readonly approval?: { readonly asks: readonly Ask[]; readonly event: Change["type"] };
 }
 
 /** Compares an account with what the rules say of it. Throws `ObjectError`. */
@@ -71,12 +76,19 @@ export function assess(
 }
 
 /** Runs the exports for an account, or for one that is to be made. References are still ids. */
-export function reactionFor(subject: Subject, flows: readonly Flow[], link?: Link): Reaction {
-  const { type, space, identity, values } = subject;
+export function reactionFor(
+  subject: Subject,
+  flows: readonly Flow[],
+  link?: Link,
+  current?: Attributes,
+): Reaction {
+  const { type, space, identity, values, consents } = subject;
   const occasion = {
     attributes: inContext(type, space, "outbound", identity, values, link?.by ?? "provisioning"),
     memory: link?.outbound,
     event: link ? undefined : ("add" as const),
+    current,
+    consents,
   };
   return react(space.outbound, occasion, (attributes) => {
     const flowed: Record<string, readonly Value[]> = {};
@@ -98,10 +110,12 @@ function upkeep(
 ): Assessment {
   const { type, space, values } = subject;
   const flows = exportsOf(type, space, values, object.attributes);
-  const { flowed, aborted, memory } = reactionFor(subject, flows, link);
+  const { flowed, aborted, asks, memory } = reactionFor(subject, flows, link, object.attributes);
+  const approval = { asks, event: memory?.event ?? "modify" };
   const enables = link.disabled === true;
-  if (enables && aborted && memory?.event === "add")
-    return deprovisioning(subject, link, object, view);
+  if (enables && aborted && memory?.event === "add") {
+    return { ...deprovisioning(subject, link, object, view), approval };
+  }
   const set: Record<string, readonly Value[]> = {};
   const placed: Record<string, readonly Value[]> = {};
   if (enables) {
@@ -132,6 +146,7 @@ function upkeep(
     link: { ...link, unclaimed: undefined, leftAt: undefined, outbound: memory },
     object: isPlaced ? object : { ...object, placed: unlessEmpty(placed) },
     disabled: false,
+    approval,
   };
 }
 

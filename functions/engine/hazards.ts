@@ -5,6 +5,7 @@ import type { Hazard, HazardKind } from "../model/hazard.ts";
 import { digestOf } from "../model/ids.ts";
 import { type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, except, NO_VALUES, sameValues, type Value } from "../model/values.ts";
+import { isWatched } from "./brake.ts";
 import { without } from "./echo.ts";
 import type { Difference } from "./export-flow.ts";
 import { editBetween, isList, isMembership } from "./members.ts";
@@ -30,10 +31,12 @@ export interface Situation {
 }
 
 interface Loss {
-  readonly kind: "cleared" | "removed";
+  readonly kind: "cleared" | "removed" | "overwritten";
   readonly attribute: string;
   readonly values: readonly Value[];
   readonly reference?: Reference;
+  /** What takes the place of values that are overwritten. */
+  readonly wanted?: readonly Value[];
 }
 
 export function hazardsOf(situation: Situation): Hazard[] {
@@ -46,10 +49,10 @@ export function hazardsOf(situation: Situation): Hazard[] {
   const { newDn } = difference;
   if (newDn) hazards.push({ kind: "renamed", weight: 1, fingerprint: digestOf(newDn) });
   const losses = lossesIn(situation, difference);
-  for (const kind of ["cleared", "removed"] as const) {
+  for (const kind of ["cleared", "removed", "overwritten"] as const) {
     const lost = losses.filter((loss) => loss.kind === kind);
     if (lost.length === 0) continue;
-    const weight = kind === "cleared" ? lost.length : lost.flatMap((loss) => loss.values).length;
+    const weight = kind === "removed" ? lost.flatMap((loss) => loss.values).length : lost.length;
     hazards.push({ kind, weight, fingerprint: digestOf(JSON.stringify(lost)) });
   }
   return hazards;
@@ -91,6 +94,7 @@ export function permittedWrite(
     ? lossesIn(situation, difference)
     : []) {
     if (!held.includes(kind)) continue;
+    if (kind === "overwritten") waiting.push(attribute);
     set[attribute] = (set[attribute] ?? NO_VALUES).concat(values);
     if (sameValues(set[attribute], object.attributes[attribute])) waiting.push(attribute);
   }
@@ -122,7 +126,9 @@ function modification(object: StagedObject, flows: readonly Flow[], all: Attribu
 function lossesIn(situation: Situation, { set, flows }: Difference & { kind: "update" }): Loss[] {
   return flows.flatMap((flow) => {
     const wanted = set[flow.to];
-    return (wanted && lossIn(situation, flow, wanted)) ?? [];
+    return (
+      (wanted && (lossIn(situation, flow, wanted) ?? overwriting(situation, flow, wanted))) ?? []
+    );
   });
 }
 
@@ -149,6 +155,22 @@ function lossIn(
   const values = lost.filter((name) => !excused.has(excuseFor(space, reference, name)));
   const kind = held.length === 1 && wanted.length === 0 ? "cleared" : "removed";
   return values.length > 0 ? { kind, attribute, values, reference } : undefined;
+}
+
+function overwriting(
+  { space, object, difference, excuses }: Situation,
+  flow: Flow,
+  wanted: readonly Value[],
+): Loss | undefined {
+  const { to: attribute, reference } = flow;
+  const held = object.attributes[attribute];
+  if (!isWatched(space.brake, "overwritten") || !held || isList(flow, held, wanted)) return;
+  if (wanted.length === 0 || (difference.kind === "update" && difference.enables)) return;
+  if (flow.inputs.some((name) => excuses.includes(excuse.withdrawn(name)))) return;
+  const values = except(held, wanted).filter(
+    (name) => !reference || !excuses.includes(excuseFor(space, reference, name)),
+  );
+  return values.length > 0 ? { kind: "overwritten", attribute, values, wanted } : undefined;
 }
 
 function excuseFor(space: Space, reference: Reference | undefined, name: Value): string {

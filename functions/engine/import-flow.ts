@@ -1,9 +1,16 @@
 import type { Flow } from "../config/rules.ts";
 import type { IdentityType, Space } from "../config/topology.ts";
+import type { Consents } from "../model/approval.ts";
 import { type Identity, type StagedObject, unlessEmpty } from "../model/records.ts";
-import { type Attributes, NO_VALUES, type Value, withValues } from "../model/values.ts";
+import {
+  type Attributes,
+  digestOfValues,
+  NO_VALUES,
+  type Value,
+  withValues,
+} from "../model/values.ts";
 import { heardBy, isEcho, oursIn } from "./echo.ts";
-import { digestOfValues, type Occasion, react } from "./events.ts";
+import { type Occasion, react } from "./events.ts";
 import { inContext, readable } from "./facts.ts";
 import { importsOf } from "./mirror.ts";
 import type { Statement } from "./negotiation.ts";
@@ -34,11 +41,11 @@ export function resolved(flow: Flow, values: readonly Value[], resolve: Resolve)
 }
 
 /** What an object offers to its identity: `values` that rank decides on, and `statements` to negotiate. */
-export function contributionOf(meeting: Meeting, resolve: Resolve) {
+export function contributionOf(meeting: Meeting, resolve: Resolve, consents?: Consents) {
   const { type, space, identity, object } = meeting;
   const before = identity.links[space.slot];
   const flows = importsOf(space, object.attributes, before?.words);
-  const { flowed, held, aborted, memory } = reactionTo(meeting, flows);
+  const { flowed, held, aborted, memory } = reactionTo(meeting, flows, consents);
   const values: Record<string, readonly Value[]> = {};
   const statements: Statement[] = [];
 
@@ -65,10 +72,17 @@ export function contributionOf(meeting: Meeting, resolve: Resolve) {
 }
 
 /** Whether a rule aborts the object's arrival or, if it `isGone`, its delete. Throws `ObjectError`. */
-export function isAborted(meeting: Meeting): boolean {
-  const { space, object } = meeting;
-  if (space.inbound.rules.length === 0) return false;
-  return reactionTo(meeting, importsOf(space, object.attributes)).aborted;
+export function isAborted(meeting: Meeting, consents?: Consents): boolean {
+  return meeting.space.inbound.rules.length > 0 && reactionOf(meeting, consents).aborted;
+}
+
+export function reactionOf(meeting: Meeting, consents?: Consents) {
+  const { space, identity, object } = meeting;
+  return reactionTo(
+    meeting,
+    importsOf(space, object.attributes, identity.links[space.slot]?.words),
+    consents,
+  );
 }
 
 /** An object's attributes, with the system's own word in place of the form that we gave it. */
@@ -80,6 +94,7 @@ export function spokenBy(space: Space, object: StagedObject): Attributes {
 function reactionTo(
   { type, space, identity, object, by, isGone }: Meeting,
   flows: readonly Flow[],
+  consents: Consents | undefined,
 ) {
   const before = identity.links[space.slot];
   const occasion: Occasion = {
@@ -87,6 +102,8 @@ function reactionTo(
     memory: before?.inbound,
     event: isGone ? "delete" : before && !before.excluded ? undefined : "add",
     quiet: before?.inbound ? oursIn(object) : NO_VALUES,
+    current: before?.words ? undefined : before?.values,
+    consents,
   };
   return react(space.inbound, occasion, (attributes) => {
     const flowed: Record<string, readonly Value[]> = {};

@@ -1,4 +1,5 @@
 import type { IdentityType, Space } from "../config/topology.ts";
+import type { Consents } from "../model/approval.ts";
 import { ObjectError } from "../model/errors.ts";
 import { checkIdentitySize } from "../model/limits.ts";
 import {
@@ -22,6 +23,7 @@ import { joinTerms, keyFault } from "./terms.ts";
 export interface InboundView extends Pick<Speaker, "isAway"> {
   readonly resolve: Resolve;
   readonly now: number;
+  readonly consents?: Consents;
 }
 
 type LinkState = Omit<Link, "anchor" | "dn">;
@@ -42,7 +44,11 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
   if (object.excluded)
     return withdraw(type, attach(identity, space, object, state), space, view.now);
 
-  const { values, statements, aborted, memory } = contributionOf(meeting, view.resolve);
+  const { values, statements, aborted, memory } = contributionOf(
+    meeting,
+    view.resolve,
+    view.consents,
+  );
   // It would bring a leaver back with no values.
   if (aborted && memory?.event === "add" && identity.departed) return identity;
   const owned = type.owner && !identity.owner && by === "projection";

@@ -1,10 +1,12 @@
 import type { Flow } from "../config/rules.ts";
 import type { IdentityType, Space } from "../config/topology.ts";
+import type { Ask } from "../model/approval.ts";
 import { unlessFaulty } from "../model/errors.ts";
 import { fact } from "../model/facts.ts";
 import { checkObjectSize } from "../model/limits.ts";
 import { type Identity, type Intent, type Provisional, withKey } from "../model/records.ts";
 import type { Value } from "../model/values.ts";
+import { ruledIn } from "./events.ts";
 import { type OutboundView, reactionFor, type Subject } from "./export-flow.ts";
 import { resolved } from "./import-flow.ts";
 import { isList, VALUES_IN_A_WRITE } from "./members.ts";
@@ -28,6 +30,15 @@ export function isOwedAccount(subject: Subject, now: number): boolean {
   if (!isEntitled(space, identity, values, now)) return false;
   if (space.outbound.rules.length === 0) return true;
   return !reactionFor(subject, exportsOf(type, space, values)).aborted;
+}
+
+/** The approvals that a new account needs. Throws `ObjectError`. */
+export function asksForAccount(subject: Subject, now: number): readonly Ask[] {
+  const { type, space, identity, values } = subject;
+  if (!space.provision || !space.outbound.rules.some(({ approval }) => approval)) return [];
+  return isEntitled(space, identity, values, now)
+    ? reactionFor(subject, exportsOf(type, space, values)).asks
+    : [];
 }
 
 /** The value that each unique flow asks for. Throws `ObjectError`. */
@@ -68,7 +79,16 @@ export function creationFor(subject: Subject, names: Names, isDraft = false): Cr
     : dnFor(subject, set, flowed[fact.parent]);
   if (space.mirror && !dn) return { lacks: "parent" };
   const change = { type: "add", dn, set } as const;
-  return { intent: { identity: identity.id, change, outbound: memory }, isPartial };
+  return {
+    intent: {
+      identity: identity.id,
+      change,
+      by: "provision",
+      ruled: ruledIn(memory, set),
+      outbound: memory,
+    },
+    isPartial,
+  };
 }
 
 /** The candidates for a unique value: itself, then with 2, 3, … before the `@` of an address. */

@@ -1,5 +1,16 @@
-/** The kinds of destructive change that the brake counts. */
-export type HazardKind = "gone" | "deleted" | "disabled" | "renamed" | "cleared" | "removed";
+/** The kinds of change that the brake counts, by where they wait for it. */
+export const HAZARDS = {
+  imports: ["gone", "excluded"],
+  creations: ["created"],
+  exports: ["deleted", "disabled", "renamed", "cleared", "removed", "overwritten"],
+} as const;
+
+export type Checkpost = keyof typeof HAZARDS;
+export type HazardKind = (typeof HAZARDS)[Checkpost][number];
+
+/** So many in an hour, or such a share of those that could be hit, or any number. */
+export type Limit = { readonly count: number } | { readonly percent: number } | "off";
+export type Limits = Readonly<Partial<Record<HazardKind, Limit>>>;
 
 /** The destructive part of one object's change. */
 export interface Hazard {
@@ -25,6 +36,8 @@ export interface Proposal {
 /** Settles every hazard of one kind up to a moment that no earlier verdict has settled. */
 export interface Verdict {
   readonly upTo: Moment;
+  /** It leaves out those up to this moment, which stay held. */
+  readonly after?: Moment;
   readonly outcome: "passed" | "approved" | "rejected";
   readonly at: number;
   readonly count: number;

@@ -1,4 +1,7 @@
+import type { Policy } from "./approval.ts";
+import type { Change } from "./change.ts";
 import type { HazardKind, Moment } from "./hazard.ts";
+import type { ValueChanges } from "./journal.ts";
 import type { Side } from "./records.ts";
 import type { StepName, Task } from "./work.ts";
 
@@ -49,16 +52,36 @@ export interface ErrorItem extends Item {
   /** Absent for faults in a read, which only another read can clear. */
   readonly retry?: Retry;
   readonly attempts: number;
-  readonly retryAt: number;
+  /** Absent once it has been tried so often that it waits for a person, or for its data to change. */
+  readonly retryAt?: number;
   /** A name that another object has, or is under. It is tried again whenever one moves or goes. */
   readonly wants?: string;
 }
 
-export type InboxItem = AmbiguousItem | HeldItem | ErrorItem;
+export interface ApprovalItem extends Item {
+  readonly kind: "approval";
+  readonly way: "inbound" | "outbound";
+  readonly event: Change["type"];
+  readonly identity?: string;
+  readonly changes: ValueChanges;
+  /** What exactly is asked, by attribute. */
+  readonly digests: Readonly<Record<string, string>>;
+  /** Each must be met. */
+  readonly policies: readonly Policy[];
+  /** Those who have approved, as far as a run has counted. */
+  readonly votes: readonly string[];
+  readonly expiresAt: number;
+  readonly retry: Retry;
+}
+
+export type InboxItem = AmbiguousItem | HeldItem | ApprovalItem | ErrorItem;
 
 /** A person's answer, with the item as they saw it. The next run acts on it. */
 export interface Decision {
   readonly item: InboxItem;
   readonly answer: "approve" | "reject";
   readonly candidate?: string;
+  /** Their login. */
+  readonly by: string;
+  readonly at: number;
 }

@@ -1,3 +1,4 @@
+import type { Wait } from "./approval.ts";
 import type { Change, Entry } from "./change.ts";
 import type { Attributes, Value } from "./values.ts";
 
@@ -75,6 +76,7 @@ export interface Memory {
   readonly flowed: Readonly<Record<string, string>>;
   /** Values that a rule has set, or null where it has held a change back. */
   readonly overrides: Readonly<Record<string, readonly Value[] | null>>;
+  readonly waits?: Readonly<Record<string, Wait>>;
 }
 
 /** An account that is staged and not yet exported. */
@@ -107,6 +109,10 @@ export interface Identity {
 export interface Intent {
   readonly identity: string;
   readonly change: Change;
+  /** For the journal: what it replaces or deletes, what called for it, and what event rules chose. */
+  readonly was?: Attributes;
+  readonly by: string;
+  readonly ruled?: readonly string[];
   readonly ownWord?: Attributes;
   /** Whether the account is disabled once this is done, if that changes. */
   readonly disabled?: boolean;

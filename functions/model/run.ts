@@ -29,7 +29,7 @@ export interface Report {
   readonly identities: Record<"projected" | "joined" | "reverseJoined" | "deleted", number>;
   readonly connectors: Record<string, ConnectorReport>;
   /** The open items, by kind. */
-  readonly inbox: Record<"ambiguous" | "held" | "error", number>;
+  readonly inbox: Record<"ambiguous" | "held" | "approval" | "error", number>;
   /** The errors among them that have been tried three times or more, or that no retry can clear. */
   readonly persistentErrors: number;
   readonly seconds: number;

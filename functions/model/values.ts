@@ -1,3 +1,5 @@
+import { digestOf } from "./ids.ts";
+
 /** One value: text in NFC, or bytes in the form that `fromBytes` gives. */
 export type Value = string;
 
@@ -78,4 +80,8 @@ export function changedAttributes(before: Attributes, after: Attributes): string
 export function withValues(attributes: Attributes, set: Attributes): Attributes {
   const merged = Object.entries({ ...attributes, ...set });
   return Object.fromEntries(merged.filter(([, values]) => values.length > 0));
+}
+
+export function digestOfValues(values: readonly Value[]): string {
+  return digestOf(JSON.stringify(values.toSorted()), 16);
 }

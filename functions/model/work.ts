@@ -20,6 +20,7 @@ export type StepName =
   | "leave"
   | "brakeImports"
   | "provision"
+  | "brakeCreations"
   | "create"
   | "update"
   | "brakeExports";

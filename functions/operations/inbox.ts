@@ -37,6 +37,7 @@ export async function decide(
   { home }: Site,
   id: string,
   answer: Decision["answer"],
+  by: string,
   choice?: string,
 ): Promise<ShownItem> {
   await getManifest(home.table);
@@ -53,9 +54,11 @@ export async function decide(
   const decision: Decision = {
     item,
     answer,
+    by,
+    at: Date.now(),
     candidate: links ? chosen(item, choice).id : undefined,
   };
-  await home.table.write([put(decisionKey(id), decision)]);
+  await home.table.write([put(decisionKey(decision), decision)]);
   await home.table.flush();
   return show(item, decision);
 }
@@ -91,6 +94,8 @@ function show(item: InboxItem, decision: Decision | undefined): ShownItem {
       return { ...common, candidates: item.candidates };
     case "held":
       return { ...common, count: item.count, sample: item.sample };
+    case "approval":
+      return common;
     case "error":
       return { ...common, attempts: item.attempts };
   }

@@ -9,6 +9,8 @@ export type Topic = "import" | "derive" | "match" | "export";
 
 const FIRST_DELAY_MS = 60_000;
 const LONGEST_DELAY_MS = 60 * 60_000;
+/** They take about a day. Then it waits for a person, a full run, or a change in its data. */
+const MOST_ATTEMPTS = 30;
 const SUMMARY_LENGTH = 2000;
 
 /** The inbox items of one batch. An item that the batch neither raises again nor keeps is over. */
@@ -46,7 +48,10 @@ export class Cases {
     const attempts = known?.kind === "error" ? known.attempts + 1 : 1;
     // The next run always tries again; only a fault that lasts is given longer and longer rests.
     const rest = attempts === 1 ? 0 : FIRST_DELAY_MS * 2 ** (attempts - 2);
-    const retryAt = this.#context.runtime.now() + Math.min(rest, LONGEST_DELAY_MS);
+    const retryAt =
+      attempts < MOST_ATTEMPTS || wants
+        ? this.#context.runtime.now() + Math.min(rest, LONGEST_DELAY_MS)
+        : undefined;
     const status = known?.summary === common.summary ? known.status : "open";
     this.#raise({ ...common, kind: "error", status, attempts, retryAt, wants });
   }

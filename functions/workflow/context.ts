@@ -34,6 +34,7 @@ export function contextFor(runtime: Runtime, run: Run, topology: Topology): Cont
     topology,
     tally,
     asOf,
+    run: run.id,
     moment: momentOf(run),
     now: runtime.now,
   });

@@ -6,12 +6,14 @@ import {
   type Version,
   type Warrant,
 } from "../engine/consequences.ts";
+import { happeningsOf } from "../engine/happenings.ts";
 import { valuesOf } from "../engine/precedence.ts";
 import { claimTerms, identityTerms, objectTerms } from "../engine/terms.ts";
 import { datesOf } from "../engine/timers.ts";
 import { type Wake, wakesOf, wakesOfObject } from "../engine/wakes.ts";
 import type { Moment } from "../model/hazard.ts";
 import { bucketOf } from "../model/ids.ts";
+import type { Happening } from "../model/journal.ts";
 import type { Identity, StagedObject } from "../model/records.ts";
 import { except } from "../model/values.ts";
 import { type ListKind, ON_IDENTITIES, type StepName, type Task } from "../model/work.ts";
@@ -23,6 +25,7 @@ import { type Holder, holdersByTerm, termKey } from "../store/records/term-index
 import { type Timer, timerPages } from "../store/records/timers.ts";
 import { listName, workPages } from "../store/records/work.ts";
 import type { Key, Table, Write } from "../store/table.ts";
+import { JournalDraft } from "./journal-draft.ts";
 import type { Tally } from "./tally.ts";
 
 const NO_TERMS: readonly string[] = [];
@@ -31,6 +34,7 @@ interface Setting {
   readonly table: Table;
   readonly topology: Topology;
   readonly tally: Tally;
+  readonly run: string;
   readonly moment: Moment;
   readonly asOf: number;
   now(): number;
@@ -44,6 +48,7 @@ interface Setting {
 export class Ledger {
   readonly #setting: Setting;
   readonly #timers: Timer[] = [];
+  readonly #journal: JournalDraft;
   readonly #changed: string[] = [];
   readonly #hints: Write[] = [];
   readonly #objects: Write[] = [];
@@ -57,6 +62,7 @@ export class Ledger {
 
   constructor(setting: Setting) {
     this.#setting = setting;
+    this.#journal = new JournalDraft(setting.moment);
   }
 
   enqueue(step: ListKind, subject: string, task: Task): void {
@@ -118,6 +124,7 @@ export class Ledger {
     const work = consequencesOf(transition);
     for (const { step, space, task } of work) this.enqueue(step, space.id, task);
     this.#wakes.push(...wakesOf(transition));
+    for (const happening of happeningsOf(transition)) this.note(happening);
     this.setTimers(type, is, was);
     this.#setting.tally.addChange(type, before, after);
     if (work.length > 0) this.#changed.push(after.id);
@@ -142,6 +149,11 @@ export class Ledger {
     for (const term of except(known, terms)) this.removeAfterwards(termKey(term, holder));
   }
 
+  /** Enters something in the journal, under this run or under the one that it belongs to. */
+  note(happening: Happening, run = this.#setting.run): void {
+    this.#journal.add(happening, run);
+  }
+
   writeFirst(...writes: readonly Write[]): void {
     this.#hints.push(...writes);
   }
@@ -163,6 +175,7 @@ export class Ledger {
     await this.#wake();
     const { table, moment, now } = this.#setting;
     this.writeFirst(...recentPages(now(), this.#changed.splice(0)));
+    this.writeFirst(...(await this.#journal.pages(now())));
     this.writeFirst(...timerPages(this.#timers.splice(0)));
     for (const [list, lanes] of this.#work) {
       for (const [lane, tasks] of lanes) {

@@ -1,8 +1,10 @@
 import { nextDue } from "../engine/due.ts";
+import { DAY_MS } from "../model/calendar.ts";
 import { connectorOf } from "../model/ids.ts";
 import type { ConnectorReport, Report } from "../model/run.ts";
 import { addActivity } from "../store/records/activity.ts";
 import { scanInbox } from "../store/records/inbox.ts";
+import { expireJournal } from "../store/records/journal.ts";
 import { releaseLease } from "../store/records/lease.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../store/records/reads.ts";
 import { forgetOlder } from "../store/records/recent.ts";
@@ -51,14 +53,28 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
     await planFullReads(context, summary);
     await forgetOlder(table, now);
     await addActivity(table, run.epoch, now, summary);
+    const expiry = await enforceRetention(context);
     if (record) {
-      const dueAt = nextDue(record, summary, earliest(nextRetry, await nextTimer(table)), now);
+      const dueAt = nextDue(
+        record,
+        summary,
+        [await nextTimer(table), expiry].reduce(earliest, nextRetry),
+        now,
+      );
       await putRun(table, { ...record, report: summary, dueAt });
     }
     return summary;
   } finally {
     await releaseLease(runtime.home, run.epoch);
   }
+}
+
+/** Removes what the journal may no longer keep, and says when a run should do so again. */
+async function enforceRetention({ runtime, table, topology }: Context) {
+  const keptMs = topology.journalSeconds * 1000;
+  const oldest = await expireJournal(table, runtime.now() - keptMs);
+  // An idle system would otherwise start a run for every entry that comes of age.
+  return oldest === undefined ? undefined : oldest + keptMs + Math.min(keptMs, DAY_MS);
 }
 
 function earliest(one: number | undefined, other: number | undefined): number | undefined {
@@ -94,12 +110,13 @@ async function reportConnectors(context: Context, { counts, down }: Progress, ab
 }
 
 async function surveyInbox({ table }: Context, absences: Absences) {
-  const open = { ambiguous: 0, held: 0, error: 0 };
+  const open = { ambiguous: 0, held: 0, approval: 0, error: 0 };
   let persistent = 0;
   let nextRetry: number | undefined;
   for await (const items of scanInbox(table)) {
     for (const item of items.filter(({ status }) => status === "open")) {
       open[item.kind]++;
+      if (item.kind === "approval") nextRetry = earliest(item.expiresAt, nextRetry);
       if (item.kind !== "error") continue;
       // An entry that cannot be used has no retry: it stays so until someone mends it.
       if (!item.retry || item.attempts >= PERSISTENT_ATTEMPTS) persistent++;

@@ -43,6 +43,7 @@ function withoutRules({ digests, ...known }: KnownSpace): Space {
     outbound: NO_RULES,
     deprovision: "keep",
     disabled: {},
+    brake: {},
     inboundDigest: "",
     outboundDigest: "",
   };

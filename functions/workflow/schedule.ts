@@ -27,6 +27,7 @@ export const PHASES: Record<StepName, WorkPhase> = {
   leave: "SourceSync",
   brakeImports: "SourceSync",
   provision: "AuxiliarySync",
+  brakeCreations: "AuxiliarySync",
   create: "Export",
   update: "Export",
   brakeExports: "Export",
@@ -35,12 +36,15 @@ export const PHASES: Record<StepName, WorkPhase> = {
 /** Each batch for a file rewrites all of it, so those batches are larger. */
 const WHOLE_FILE_FACTOR = 5;
 
+const CREATING: readonly StepName[] = ["provision", "create", "brakeCreations"];
+
 /** The steps that need to see all of their work in one place. */
 const UNSHARDED: readonly StepName[] = [
   "drain",
   "closeRead",
   "recheck",
   "brakeImports",
+  "brakeCreations",
   "brakeExports",
   "provision",
 ];
@@ -56,7 +60,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     connectors.map(({ name }) => ({ step, subject: name }));
   const outbound = (among: readonly Space[]) => [
     // Objects first, then the references to them.
-    ...among.flatMap((space) => [...each("provision", [space]), ...each("create", [space])]),
+    ...among.flatMap((space) => CREATING.flatMap((step) => each(step, [space]))),
     ...each("update", among),
     ...each("brakeExports", among),
   ];

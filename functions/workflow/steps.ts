@@ -50,6 +50,7 @@ export const STEPS: Record<StepName, Step> = {
   leave: inOneSpace(leave, "import"),
   brakeImports: inOneSpace((batch) => countHazards(batch, "imports")),
   provision: inOneSpace(provision, "export"),
+  brakeCreations: inOneSpace((batch) => countHazards(batch, "creations")),
   create: inOneSpace(create, "export"),
   update: inOneSpace(update, "export"),
   brakeExports: inOneSpace((batch) => countHazards(batch, "exports")),

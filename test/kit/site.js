@@ -61,8 +61,8 @@ export async function openSite(file, { home, tuning } = {}) {
     inbox: (everything) => all(listInbox(site, everything)),
     pause: (name) => pause(site, name, true),
     resume: (name) => pause(site, name, false),
-    approve: (item, choice) => decide(site, item.id, "approve", choice),
-    reject: (item) => decide(site, item.id, "reject"),
+    approve: (item, choice) => decide(site, item.id, "approve", "operator", choice),
+    reject: (item) => decide(site, item.id, "reject", "operator"),
   };
 
   async function withRuntime({ wrap, runtime }, action) {

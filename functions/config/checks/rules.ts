@@ -36,9 +36,11 @@ function checkAborts(
 ): void {
   const assignments = assignmentsOf(direction);
   const known = assignments.map(({ target }) => target.spelling);
-  for (const attribute of direction.rules.flatMap(({ abort = [] }) =>
-    abort === "all" ? [] : abort,
-  )) {
+  const named = direction.rules.flatMap(({ abort = [], approval }) => [
+    ...(abort === "all" ? [] : abort),
+    ...(approval?.attributes ?? []),
+  ]);
+  for (const attribute of named) {
     if (flowTo(assignments, nameOf(attribute)) || mirrors(space, nameOf(attribute))) continue;
     const { spelling, path } = attribute;
     faults.ofValue(

@@ -17,6 +17,7 @@ const BESIDE_READS = [
   "overlap",
   "indexLimit",
   "reverseJoin",
+  "brake",
   "objects",
 ];
 const RULES = [...Object.keys(objectRules), "provision", "anchor", "view", "mirror"];

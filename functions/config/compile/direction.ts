@@ -32,8 +32,15 @@ export function compileDirection(
   };
 }
 
-function ruleOf({ when, abort, apply, call, last }: StatedRule, shape: ScriptShape): EventRule {
+function ruleOf(
+  { when, abort, apply, call, approval, last }: StatedRule,
+  shape: ScriptShape,
+): EventRule {
   return {
+    approval: approval && {
+      policy: approval.policy,
+      attributes: approval.attributes?.map(nameOf),
+    },
     when: conditionOf(when),
     abort: abort === "all" ? abort : abort?.map(nameOf),
     apply: apply.map((value) => ({

@@ -105,7 +105,8 @@ function directionMeaning(
     ),
     scope: stated.scope?.meaning,
     period: stated.period?.meaning,
-    rules: stated.rules.map(({ when, abort, apply, call, last }) => ({
+    rules: stated.rules.map(({ when, abort, apply, call, approval, last }) => ({
+      approval: approval && [approval.policy, approval.attributes?.map(nameOf).sort()],
       when: when?.meaning,
       abort: abort === "all" ? abort : abort?.map(nameOf).sort(),
       apply: meaningsOf(apply),

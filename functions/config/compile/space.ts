@@ -2,6 +2,7 @@ import type { Attributes } from "../../model/values.ts";
 import type { Faults } from "../faults.ts";
 import { secondsOf } from "../interval.ts";
 import type { JoinRule } from "../rules.ts";
+import { limitsOf } from "../schema/control.ts";
 import type { StatedJoinRule } from "../stated/join.ts";
 import { connectorMentions } from "../stated/mentions.ts";
 import { firstSpellings, nameOf, whole } from "../stated/part.ts";
@@ -44,6 +45,7 @@ export function compileSpace(
     provision: provisionOf(stated),
     deprovision: object.deprovision ?? "keep",
     disabled: object.deprovision === "disable" ? disabledValues(stated) : {},
+    brake: limitsOf({ ...stated.settings?.brake, ...stated.object.brake }),
     graceSeconds: object.deleteAfter === undefined ? undefined : secondsOf(object.deleteAfter),
     computed: stated.grouping && groupingOf(stated.grouping),
   };

@@ -1,5 +1,6 @@
 import { digestOf, without } from "../digest.ts";
 import type { Faults } from "../faults.ts";
+import { secondsOf } from "../interval.ts";
 import type { StatedTopology } from "../stated/topology.ts";
 import type { Space, Topology } from "../topology.ts";
 import { compileConnectors, IN_NO_DIGEST } from "./connector.ts";
@@ -27,11 +28,12 @@ export function compileTopology(
       without(all, [...IN_NO_DIGEST, "objects"]),
     ),
     spaces: Object.fromEntries(
-      spaces.map((space) => [space.id, [space.inboundDigest, space.outboundDigest]]),
+      spaces.map((space) => [space.id, [space.inboundDigest, space.outboundDigest, space.brake]]),
     ),
   });
   const typesByName = new Map(types.map((type) => [type.name, type]));
-  return { name: file.name, digest, types: typesByName, connectors, spaces };
+  const journalSeconds = secondsOf(file.journal.keep);
+  return { name: file.name, digest, journalSeconds, types: typesByName, connectors, spaces };
 }
 
 function compileSpaces(

@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { isMalformedS3Path, isMalformedSecretReference } from "../addresses.ts";
 import { isInterval } from "../interval.ts";
+import { brake } from "./control.ts";
 import { name } from "./values.ts";
 
 /** The keys that every kind of connector has. */
 export const connectorRules = {
+  brake: brake.optional(),
   reverseJoin: z
     .enum(["auxiliary", "transient"])
     .default("auxiliary")

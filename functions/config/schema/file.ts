@@ -5,6 +5,7 @@ import { ldapSettings } from "../kinds/ldap.ts";
 import { ldifSettings } from "../kinds/ldif.ts";
 import { librarySchema } from "../library.ts";
 import { secret } from "./connector.ts";
+import { journal } from "./control.ts";
 import { identityType } from "./metaverse.ts";
 import { name } from "./values.ts";
 
@@ -22,6 +23,7 @@ export const topologyFile = z
     secretKey: secretKey
       .optional()
       .describe("Keys the digests of secrets: from the environment, secretsmanager:// or ssm://"),
+    journal: journal.default({ keep: "90d" }),
     metaverse: z
       .record(name, identityType)
       .default({})

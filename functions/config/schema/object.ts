@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { approval, brake, duration } from "./control.ts";
 import {
   condition,
   conditionKeys,
@@ -47,6 +48,7 @@ const rule = z
       .union([z.boolean(), names.min(1)])
       .optional()
       .describe("Holds back the whole change, or that to these destination attributes"),
+    approval: approval.optional(),
     last: z.boolean().optional().describe("No later rule is looked at if this one matches"),
   })
   .meta({ id: "rule" });
@@ -83,11 +85,10 @@ export const objectRules = {
     .record(name, constant)
     .optional()
     .describe("The values that disable an account; required with `deprovision: disable`"),
-  deleteAfter: z
-    .string()
-    .regex(/^[1-9]\d{0,5}[mhd]$/, "use minutes, hours or days, such as 90m, 12h or 30d")
+  deleteAfter: duration
     .optional()
     .describe("How long a disabled or kept account lasts, such as 30d"),
+  brake: brake.optional(),
   spreadDeletes: z.boolean().optional().describe("A delete here spreads as the owner's does"),
 };
 

@@ -1,4 +1,6 @@
+import type { Policy } from "../../model/approval.ts";
 import type { Path } from "../faults.ts";
+import { secondsOf } from "../interval.ts";
 import type { Library } from "../library.ts";
 import { suggestion } from "../nearest.ts";
 import type { ObjectSettings } from "../schema/directory-object.ts";
@@ -23,6 +25,7 @@ export interface StatedRule {
   readonly abort?: "all" | readonly Mention[];
   readonly apply: readonly StatedValue[];
   readonly call?: StatedScript;
+  readonly approval?: { readonly policy: Policy; readonly attributes?: readonly Mention[] };
   readonly last: boolean;
 }
 
@@ -69,9 +72,12 @@ function statedRule(
   mappings: Mappings,
   context: Context,
 ): StatedRule {
-  const { apply, call, abort = false, last = false } = rule;
-  if (!apply && !call && !abort && !last) {
-    context.faults.at(path, 'this rule does nothing; add "apply", "call", "abort" or "last"');
+  const { apply, call, approval, abort = false, last = false } = rule;
+  if (!apply && !call && !abort && !approval && !last) {
+    context.faults.at(
+      path,
+      'this rule does nothing; add "apply", "call", "abort", "approval" or "last"',
+    );
   }
   const aborted = Array.isArray(abort) ? namesAt([...path, "abort"], abort) : "all";
   return {
@@ -79,6 +85,15 @@ function statedRule(
     abort: abort ? aborted : undefined,
     apply: namesAt([...path, "apply"], apply).flatMap((name) => mappingOf(name, mappings, context)),
     call: statedScript(call, [...path, "call"], context),
+    approval: approval && {
+      policy: {
+        by: [approval.by].flat(),
+        need: approval.need,
+        seconds: secondsOf(approval.expires),
+      },
+      attributes:
+        approval.attributes && namesAt([...path, "approval", "attributes"], approval.attributes),
+    },
     last,
   };
 }

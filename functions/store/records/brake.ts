@@ -1,25 +1,22 @@
-import type { Gates, Proposal } from "../../model/hazard.ts";
+import type { Checkpost, Gates, Proposal } from "../../model/hazard.ts";
 import type { Key, Table } from "../table.ts";
 import { getOne, getRare, scan } from "./json.ts";
 
-/** Disappearances wait on the way in, and all other hazards on the way out. */
-export type Direction = "imports" | "exports";
-
-export function proposalKey(space: string, direction: Direction, subject: string): Key {
-  return { partition: partitionOf(space, direction), sort: subject };
+export function proposalKey(space: string, post: Checkpost, subject: string): Key {
+  return { partition: partitionOf(space, post), sort: subject };
 }
 
 export function getProposals(
   table: Table,
   space: string,
-  direction: Direction,
+  post: Checkpost,
   subjects: Iterable<string>,
 ) {
-  return getRare<Proposal>(table, partitionOf(space, direction), subjects);
+  return getRare<Proposal>(table, partitionOf(space, post), subjects);
 }
 
-export function scanProposals(table: Table, space: string, direction: Direction) {
-  return scan<Proposal>(table, { partition: partitionOf(space, direction) });
+export function scanProposals(table: Table, space: string, post: Checkpost) {
+  return scan<Proposal>(table, { partition: partitionOf(space, post) });
 }
 
 export function gatesKey(space: string): Key {
@@ -30,6 +27,6 @@ export async function getGates(table: Table, space: string): Promise<Gates> {
   return (await getOne<Gates>(table, gatesKey(space))) ?? {};
 }
 
-function partitionOf(space: string, direction: Direction): string {
-  return `proposals#${space}#${direction}`;
+function partitionOf(space: string, post: Checkpost): string {
+  return `proposals#${space}#${post}`;
 }

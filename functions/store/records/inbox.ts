@@ -30,8 +30,12 @@ export function scanInbox(table: Table) {
   return scan<InboxItem>(table, { partition: "inbox" });
 }
 
-export function decisionKey(id: string): Key {
-  return { partition: "decisions", sort: id };
+/** An item has one answer, the last that was given, but an approval has one from each approver. */
+export function decisionKey({ item, by }: Pick<Decision, "item" | "by">): Key {
+  return {
+    partition: "decisions",
+    sort: item.kind === "approval" ? `${item.id}#${digestOf(by)}` : item.id,
+  };
 }
 
 export function getDecisions(table: Table, ids: Iterable<string>) {

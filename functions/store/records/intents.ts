@@ -5,12 +5,16 @@ import { scanItems } from "./json.ts";
 import { packPages, unpackPage } from "./pages.ts";
 
 /** The pages are filed under a lane of the job that sends them. */
-export async function intentPages(space: string, intents: readonly Intent[]): Promise<Item[]> {
+export async function intentPages(
+  space: string,
+  run: string,
+  intents: readonly Intent[],
+): Promise<Item[]> {
   const pages = await packPages(intents.map((intent) => JSON.stringify(intent)));
   const lane = intents[0]?.identity.charAt(0);
   return pages.map((value) => ({
     partition: partitionOf(space),
-    sort: lane + randomUUID(),
+    sort: `${lane}${randomUUID()}#${run}`,
     value,
   }));
 }
@@ -18,7 +22,10 @@ export async function intentPages(space: string, intents: readonly Intent[]): Pr
 /** The writes whose outcome was never recorded, a page at a time. */
 export async function* openIntents(table: Table, space: string) {
   for await (const pages of scanItems(table, { partition: partitionOf(space) })) {
-    for (const page of pages) yield { page, intents: unpackPage<Intent>(page.value) };
+    for (const page of pages) {
+      const run = page.sort.slice(page.sort.indexOf("#") + 1);
+      yield { page, run, intents: unpackPage<Intent>(page.value) };
+    }
   }
 }
 

@@ -19,9 +19,12 @@ export function packPages(records: readonly string[]): Promise<string[]> {
     pages.at(-1)?.push(record);
     room -= size;
   }
-  return Promise.all(
-    pages.map(async (page) => (await deflate(`[${page.join()}]`, { level: 1 })).toString("base64")),
-  );
+  return Promise.all(pages.map((page) => packPage(`[${page.join()}]`)));
+}
+
+/** Packs the JSON text of a list. */
+export async function packPage(list: string): Promise<string> {
+  return (await deflate(list, { level: 1 })).toString("base64");
 }
 
 export function unpackPage<T>(page: string): T[] {

@@ -1,10 +1,13 @@
 import type { Subject } from "../../engine/export-flow.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { valuesOf } from "../../engine/precedence.ts";
-import { isOwedAccount } from "../../engine/provisioning.ts";
+import { asksForAccount, isOwedAccount, lacksAccount } from "../../engine/provisioning.ts";
+import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
+import { askForExport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { itemsOn } from "../cases.ts";
+import { outboundViews } from "../references/outbound.ts";
 
 /** Those of a batch who are to get an account: some are out of scope, or have left, joined or become ambiguous. */
 export async function awaitingAccounts(batch: Batch): Promise<Subject[]> {
@@ -12,10 +15,27 @@ export async function awaitingAccounts(batch: Batch): Promise<Subject[]> {
   const ids = idsIn(batch);
   const identities = await getIdentities(table, ids);
   const unsettled = await itemsOn(batch, "match", ids);
-  return [...identities.values()]
-    .filter((identity) => !unsettled.has(identity.id))
-    .map((identity) => ({ type, space, identity, values: valuesOf(type, identity) }))
-    .filter((subject) => towardsAccount(batch, subject, () => isOwedAccount(subject, asOf)));
+  const consents = await getConsents(table, space.id, "outbound", ids);
+  const subjects = [...identities.values()]
+    .filter((identity) => lacksAccount(identity, space) && !unsettled.has(identity.id))
+    .map((identity) => ({
+      type,
+      space,
+      identity,
+      values: valuesOf(type, identity),
+      consents: consents.get(identity.id),
+    }));
+  const mayAsk = consents.size > 0 || space.outbound.rules.some(({ approval }) => approval);
+  const viewOf = mayAsk ? await outboundViews(batch, subjects) : undefined;
+  return subjects.filter((subject) =>
+    towardsAccount(batch, subject, () => {
+      if (viewOf) {
+        const approval = { asks: asksForAccount(subject, asOf), event: "add" } as const;
+        askForExport(batch, subject, approval, viewOf(subject.identity).resolve);
+      }
+      return isOwedAccount(subject, asOf);
+    }),
+  );
 }
 
 /** A retry starts from the reverse join, as the account may have appeared in the meantime. */

@@ -1,10 +1,15 @@
+import { isWatched } from "../../engine/brake.ts";
 import type { Subject } from "../../engine/export-flow.ts";
+import { labelOf } from "../../engine/labels.ts";
 import { uniqueWishes } from "../../engine/provisioning.ts";
+import type { Hazard } from "../../model/hazard.ts";
 import { type Identity, type Provisional, withKey } from "../../model/records.ts";
 import { type Batch, idsIn } from "../batch.ts";
+import { Barrier } from "../brake/barrier.ts";
 import { awaitingAccounts, towardsAccount } from "./awaiting.ts";
 import { chooseUnique, type Wish } from "./unique.ts";
 
+const CREATED: readonly Hazard[] = [{ kind: "created", weight: 1, fingerprint: "" }];
 const naturally = new Intl.Collator("en", { numeric: true });
 
 /** Reserves the unique values of the accounts that reverse join did not find, and passes them on. */
@@ -14,10 +19,15 @@ export async function provision(batch: Batch): Promise<void> {
     ledger.enqueue("create", space.id, { id });
     cases.keep(id);
   };
-  if (!space.outbound.flows.some((flow) => flow.unique)) return idsIn(batch).forEach(passOn);
+  const brake = await Barrier.open(batch, "creations");
+  const isCounted = isWatched(space.brake, "created");
+  if (!isCounted) for (const id of idsIn(batch)) brake.withdraw(id);
+  if (!isCounted && !space.outbound.flows.some((flow) => flow.unique))
+    return idsIn(batch).forEach(passOn);
 
   // Among namesakes of one batch, the lower employee number gets the plain name.
-  const awaiting = (await awaitingAccounts(batch)).sort(bySource);
+  const owed = (await awaitingAccounts(batch)).sort(bySource);
+  const awaiting = isCounted ? released(batch, brake, owed) : owed;
 
   const wishes = new Map<Identity, Wish[]>();
   for (const subject of awaiting) {
@@ -41,6 +51,16 @@ export async function provision(batch: Batch): Promise<void> {
     const provisional = withKey(identity.provisional, space.slot, { ...before, reserved });
     ledger.saveIdentity(type, identity, { ...identity, provisional });
   }
+}
+
+/** They stop at the brake before any name is set aside for them. */
+function released(batch: Batch, brake: Barrier, owed: readonly Subject[]): Subject[] {
+  const ids = new Set(owed.map(({ identity }) => identity.id));
+  for (const id of idsIn(batch)) if (!ids.has(id)) brake.withdraw(id);
+  return owed.filter(
+    ({ type, identity }) =>
+      brake.submit({ id: identity.id }, () => labelOf(type, identity), CREATED).held.length === 0,
+  );
 }
 
 function bySource(a: Subject, b: Subject): number {

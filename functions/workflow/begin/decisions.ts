@@ -5,7 +5,9 @@ import { hasVanished } from "../../engine/scope.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { spaceId } from "../../model/ids.ts";
 import type { AmbiguousItem, Decision, ErrorItem, HeldItem } from "../../model/inbox.ts";
+import type { Happening } from "../../model/journal.ts";
 import type { Side } from "../../model/records.ts";
+import { ON_IDENTITIES } from "../../model/work.ts";
 import { gatesKey, getGates } from "../../store/records/brake.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import {
@@ -18,7 +20,9 @@ import {
 } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
+import { countVote } from "../approvals/answer.ts";
 import { type Context, inSpace, type SpaceContext } from "../batch.ts";
+import { stepThatCounts } from "../brake/posts.ts";
 import { pair } from "../joining/pairing.ts";
 import { accountsOf, ownersOf } from "../links.ts";
 import { inboundViews } from "../references/inbound.ts";
@@ -35,12 +39,23 @@ export async function applyDecisions(outer: Context): Promise<void> {
         const context = inSpace(outer, space);
         if (item.kind === "held") await settleHold(context, item, decision);
         else if (item.kind === "error") await settleError(context, item, decision);
+        else if (item.kind === "approval") await countVote(context, decision);
         else await settleJoin(context, item, decision);
       }
+      outer.ledger.note(happeningOf(decision));
       await outer.ledger.commit();
-      await outer.table.write([decisionKey(item.id)]);
+      await outer.table.write([decisionKey(decision)]);
     }
   }
+}
+
+function happeningOf({ item, answer, by }: Decision): Happening {
+  const retry = "retry" in item ? item.retry : undefined;
+  const isOnIdentity = retry && ON_IDENTITIES.has(retry.step);
+  const subject = isOnIdentity ? { identity: retry.task.id } : { anchor: retry?.task.id };
+  const identity = item.kind === "approval" ? item.identity : undefined;
+  const space = spaceId(item.connector, item.type);
+  return { kind: "decision", identity, ...subject, space, by, action: answer, about: item.summary };
 }
 
 async function settleHold(context: SpaceContext, item: HeldItem, { answer }: Decision) {
@@ -50,7 +65,7 @@ async function settleHold(context: SpaceContext, item: HeldItem, { answer }: Dec
   const verdict = { upTo: item.upTo, outcome, at: runtime.now(), count: item.count } as const;
   const gate = withVerdict(gates[item.hazard] ?? NEW_GATE, verdict, item.status === "rejected");
   ledger.writeAfterwards(put(gatesKey(space.id), { ...gates, [item.hazard]: gate }));
-  ledger.request(item.hazard === "gone" ? "brakeImports" : "brakeExports", space.id);
+  ledger.request(stepThatCounts(item.hazard), space.id);
 }
 
 /** Approval tries a failed object again at once; rejection leaves it until its fault changes. */

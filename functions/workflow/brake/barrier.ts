@@ -1,10 +1,11 @@
 import { isCounted, isRelease, restamp, verdictOn } from "../../engine/brake.ts";
-import type { Gates, Hazard, HazardKind, Proposal } from "../../model/hazard.ts";
+import type { Checkpost, Gates, Hazard, HazardKind, Proposal } from "../../model/hazard.ts";
 import type { Task } from "../../model/work.ts";
-import { type Direction, getGates, getProposals, proposalKey } from "../../store/records/brake.ts";
+import { getGates, getProposals, proposalKey } from "../../store/records/brake.ts";
 import { put } from "../../store/records/json.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { momentOf } from "../payload.ts";
+import { POSTS } from "./posts.ts";
 
 export interface Clearance {
   /** The kinds that may not go ahead yet. */
@@ -20,25 +21,25 @@ const FREE: Clearance = { held: [], undecided: false, approved: false };
 /** Where a batch hands its destructive changes to the brake, and learns which may go ahead. */
 export class Barrier {
   readonly #batch: Batch;
-  readonly #direction: Direction;
+  readonly #post: Checkpost;
   readonly #gates: Gates;
   readonly #proposals: Map<string, Proposal>;
 
-  static async open(batch: Batch, direction: Direction): Promise<Barrier> {
+  static async open(batch: Batch, post: Checkpost): Promise<Barrier> {
     const { table, space } = batch;
-    const proposals = await getProposals(table, space.id, direction, idsIn(batch));
+    const proposals = await getProposals(table, space.id, post, idsIn(batch));
     const gates = proposals.size > 0 ? await getGates(table, space.id) : {};
-    return new Barrier(batch, direction, gates, proposals);
+    return new Barrier(batch, post, gates, proposals);
   }
 
   private constructor(
     batch: Batch,
-    direction: Direction,
+    post: Checkpost,
     gates: Gates,
     proposals: Map<string, Proposal>,
   ) {
     this.#batch = batch;
-    this.#direction = direction;
+    this.#post = post;
     this.#gates = gates;
     this.#proposals = proposals;
   }
@@ -65,7 +66,7 @@ export class Barrier {
     const hazards = restamp(wanted, before, momentOf(run));
     if (JSON.stringify(hazards) !== JSON.stringify(before?.hazards)) {
       const proposal: Proposal = { subject, label: label(), excuses, hazards };
-      ledger.writeFirst(put(proposalKey(space.id, this.#direction, subject), proposal));
+      ledger.writeFirst(put(proposalKey(space.id, this.#post, subject), proposal));
       this.#requestCount();
     }
     const verdicts = hazards.map(({ kind, since }) => verdictOn(this.#gates[kind], since));
@@ -80,12 +81,12 @@ export class Barrier {
   withdraw(subject: string): void {
     if (!this.#proposals.delete(subject)) return;
     const { space, ledger } = this.#batch;
-    ledger.removeAfterwards(proposalKey(space.id, this.#direction, subject));
+    ledger.removeAfterwards(proposalKey(space.id, this.#post, subject));
     this.#requestCount();
   }
 
   #requestCount(): void {
     const { space, ledger } = this.#batch;
-    ledger.request(this.#direction === "imports" ? "brakeImports" : "brakeExports", space.id);
+    ledger.request(POSTS[this.#post].count, space.id);
   }
 }

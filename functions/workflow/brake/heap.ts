@@ -8,6 +8,9 @@ const SAMPLE_SIZE = 10;
 
 const WORDING: Record<HazardKind, readonly [noun: string, fate: string]> = {
   gone: ["object", "gone from"],
+  excluded: ["object", "out of scope in"],
+  created: ["account", "to be created in"],
+  overwritten: ["value", "to be overwritten in"],
   deleted: ["account", "to be deleted in"],
   disabled: ["account", "to be disabled in"],
   renamed: ["account", "to be renamed in"],

@@ -1,4 +1,3 @@
-import { DECISIVE_POPULATION } from "../../engine/brake.ts";
 import { isMembership } from "../../engine/members.ts";
 import type { HazardKind } from "../../model/hazard.ts";
 import type { StagedObject } from "../../model/records.ts";
@@ -7,17 +6,22 @@ import type { SpaceContext } from "../batch.ts";
 import { ownersOf } from "../links.ts";
 
 /** How many objects or memberships a kind of hazard could hit, counted only as far as it matters. */
-export async function populationFor(context: SpaceContext, kind: HazardKind): Promise<number> {
+export async function populationFor(
+  context: SpaceContext,
+  kind: HazardKind,
+  enough: number,
+): Promise<number> {
   const { table, space } = context;
   let population = 0;
   for await (const objects of scanObjects(table, space.id)) {
     // Any object can vanish, but we write only to linked ones.
-    const owners = kind === "gone" ? undefined : await ownersOf(table, space, objects);
+    const owners =
+      kind === "gone" || kind === "created" ? undefined : await ownersOf(table, space, objects);
     for (const object of objects) {
       if (owners && !owners.has(object.anchor)) continue;
       population += kind === "removed" ? membershipsIn(context, object) : 1;
     }
-    if (population >= DECISIVE_POPULATION) break;
+    if (population >= enough) break;
   }
   return population;
 }

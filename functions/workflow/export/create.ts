@@ -1,6 +1,7 @@
 import { creationFor } from "../../engine/provisioning.ts";
 import { awaitingAccounts, retryOf, towardsAccount } from "../auxiliary-sync/awaiting.ts";
 import type { Batch } from "../batch.ts";
+import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";
@@ -25,4 +26,7 @@ export async function create(batch: Batch): Promise<void> {
     }
   }
   await send(batch, planned);
+  // Their release has lasted until now, in case the target could not be written at first.
+  const brake = await Barrier.open(batch, "creations");
+  for (const { identity } of planned) brake.withdraw(identity.id);
 }

@@ -1,3 +1,4 @@
+import { happeningOfWrite } from "../../engine/happenings.ts";
 import { namingAttributes } from "../../engine/naming.ts";
 import { uniqueTerm } from "../../engine/terms.ts";
 import type { Outcome } from "../../model/change.ts";
@@ -18,7 +19,7 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   if (planned.length === 0) return;
 
   const intents = planned.map(({ intent }) => intent);
-  const pages = await intentPages(space.id, intents);
+  const pages = await intentPages(space.id, batch.run.id, intents);
   await outdateLastRead(batch);
   await table.write(pages);
   await table.flush();
@@ -42,6 +43,7 @@ function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
   const { space, ledger } = batch;
   if (outcome.status === "done") {
     countWrite(batch, write);
+    ledger.note(happeningOfWrite(space, write.intent, outcome.anchor));
     recordWrite(batch, write, outcome);
     if (write.sequel) ledger.enqueue("update", space.id, write.sequel);
   } else if (outcome.status === "refused") {

@@ -1,6 +1,4 @@
-import { setBy } from "../../engine/confirmation.ts";
 import { isSource } from "../../engine/consequences.ts";
-import { wordToKeep } from "../../engine/echo.ts";
 import {
   type Assessment,
   assess,
@@ -9,22 +7,18 @@ import {
 } from "../../engine/export-flow.ts";
 import { nameOf } from "../../engine/facts.ts";
 import { awaitedExcuses, excuse, hazardsOf, permittedWrite } from "../../engine/hazards.ts";
+import { intentFor } from "../../engine/intent.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { attach } from "../../engine/lifecycle.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
 import { awaitingTerm } from "../../engine/terms.ts";
-import type { Change } from "../../model/change.ts";
-import { checkObjectSize } from "../../model/limits.ts";
-import {
-  type Identity,
-  type Intent,
-  isSameRecord,
-  type Link,
-  type StagedObject,
-} from "../../model/records.ts";
+import { type Identity, isSameRecord, type Link, type StagedObject } from "../../model/records.ts";
 import type { Task } from "../../model/work.ts";
+import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
+import { ask } from "../approvals/ask.ts";
+import { askForExport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { accountsOf } from "../links.ts";
@@ -68,15 +62,22 @@ async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
   // A failed creation is the business of the steps that create.
   for (const { id } of unprovided) cases.keep(id);
 
+  const allConsents = await getConsents(table, space.id, "outbound", idsIn(batch));
+  const creations = await Barrier.open(batch, "creations");
+
   return batch.tasks.flatMap((task) => {
+    const consents = allConsents.get(task.id);
     const identity = identities.get(task.id);
     const link = identity?.links[space.slot];
     const object = objects.get(task.id);
+    const isUnprovided = identity && space.provision && lacksAccount(identity, space);
+    if (!isUnprovided) creations.withdraw(task.id);
     if (identity && link && object && !object.missing) {
       const values = valuesOf(type, identity);
-      return { type, space, identity, values, link, object, task: brake.recall(task) };
+      return { type, space, identity, values, consents, link, object, task: brake.recall(task) };
     }
     brake.withdraw(task.id);
+    if (!isUnprovided && !object) ask(batch, "outbound", task.id, consents);
     return [];
   });
 }
@@ -85,7 +86,8 @@ function nextWrite(batch: Batch, brake: Barrier, account: Account, view: Outboun
   const { space } = batch;
   const { id, excuses = [] } = account.task;
   const assessment = assess(account, account.link, account.object, view);
-  const { difference, object } = assessment;
+  const { difference, object, approval = { asks: [], event: "modify" } } = assessment;
+  askForExport(batch, account, approval, view.resolve, object);
   const identity = remember(batch, account, assessment);
   if (!difference) {
     brake.withdraw(id);
@@ -111,7 +113,7 @@ function nextWrite(batch: Batch, brake: Barrier, account: Account, view: Outboun
     retry: { step: "update", task: account.task },
     identity,
     before: object,
-    intent: intentFor(batch, identity, assessment, change),
+    intent: intentFor({ ...account, identity }, assessment, change),
     sequel: isUnfinished ? { id, excuses: [...excuses, ...released] } : undefined,
   } satisfies Planned;
 }
@@ -136,18 +138,4 @@ function remember(
   const after = attach(identity, space, object, link);
   ledger.saveIdentity(type, identity, after, assessment.disabled ? "deprovisioned" : undefined);
   return after;
-}
-
-function intentFor(
-  { space, type }: Batch,
-  identity: Identity,
-  { object, link, disabled }: Assessment,
-  change: Change,
-): Intent {
-  if (change.type === "delete") return { identity: identity.id, change };
-  const set = setBy(space, change, object);
-  checkObjectSize({ ...object.attributes, ...set });
-  const ownWord = wordToKeep(space, type, identity, object, Object.keys(set));
-  const flips = disabled !== Boolean(link.disabled);
-  return { identity: identity.id, change, ownWord, disabled: flips ? disabled : undefined };
 }

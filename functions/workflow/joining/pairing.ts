@@ -1,5 +1,7 @@
+import { isAborted } from "../../engine/import-flow.ts";
 import { type InboundView, link } from "../../engine/lifecycle.ts";
 import type { Identity, Link, StagedObject } from "../../model/records.ts";
+import { askForImport } from "../approvals/requests.ts";
 import type { SpaceContext } from "../batch.ts";
 import { hintedIdentity } from "../links.ts";
 
@@ -10,12 +12,16 @@ export interface Pair extends Pick<Link, "by" | "disabled"> {
 
 /** Links an object to an identity, stored or `isNew`. Throws `ObjectError` with nothing changed. */
 export function pair(
-  { ledger, tally, space, type }: SpaceContext,
+  context: SpaceContext,
   { object, identity, by, disabled }: Pair,
   view: InboundView,
   isNew = false,
 ): void {
-  const linked = link({ type, space, identity, object, by }, view, disabled);
+  const { ledger, tally, space, type } = context;
+  const meeting = { type, space, identity, object, by };
+  if (!object.excluded) askForImport(context, meeting, view);
+  if (by === "projection" && isAborted(meeting, view.consents)) return;
+  const linked = link(meeting, view, disabled);
   if (linked === identity) return;
   if (hintedIdentity(space, object) !== identity.id) {
     ledger.saveObject(space, object, { ...object, identity: identity.id });

@@ -3,6 +3,7 @@ import { spokenBy } from "../../engine/import-flow.ts";
 import { afterDelete, type InboundView } from "../../engine/lifecycle.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { except } from "../../model/values.ts";
+import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { type Batch, typeNamed } from "../batch.ts";
 import { accountsOf } from "../links.ts";
@@ -54,8 +55,11 @@ export async function inboundViews(place: Place, linkings: readonly Linking[], b
     }
   }
 
+  const anchors = linkings.map(({ object }) => object.anchor);
+  const consents = await getConsents(place.table, space.id, "inbound", anchors);
   return ({ anchor }: StagedObject): InboundView => ({
     now,
+    consents: consents.get(anchor),
     isAway: (id) => away.has(id) || dangling.has(`${anchor}#${formerKeys.get(id)}`),
     resolve: (name, { to, reference }: Flow) =>
       space.computed || !reference

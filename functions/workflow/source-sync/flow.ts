@@ -5,6 +5,8 @@ import { type InboundView, link } from "../../engine/lifecycle.ts";
 import { isInScope } from "../../engine/scope.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { getObjects } from "../../store/records/objects.ts";
+import { ask } from "../approvals/ask.ts";
+import { askForImport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { ownersOf } from "../links.ts";
 import { inboundViews } from "../references/inbound.ts";
@@ -48,6 +50,7 @@ function flowOne(
   const marked = isAsMarked ? given : { ...given, excluded, putOutside };
   const object = identity ? withInheritance(type, space, identity, marked) : marked;
   if (object !== given) ledger.saveObject(space, given, object);
+  if (excluded) ask(batch, "inbound", task.id, view.consents);
   if (!identity || !before) {
     if (excluded) return;
     ledger.enqueue(firstJoinStep(type, space), space.id, task);
@@ -59,6 +62,8 @@ function flowOne(
   const mustWait = excluded && !before.excluded && !hasNeverSpoken;
   if (mustWait || excluded !== given.excluded) ledger.enqueue("leave", space.id, task);
   if (mustWait) return;
-  const after = link({ type, space, identity, object, by: before.by }, view);
+  const meeting = { type, space, identity, object, by: before.by };
+  if (!excluded) askForImport(batch, meeting, view);
+  const after = link(meeting, view);
   if (!isSameRecord(after, identity)) ledger.saveIdentity(type, identity, after);
 }

@@ -3,18 +3,18 @@ import { isAborted } from "../../engine/import-flow.ts";
 import { allMatching, type Party } from "../../engine/join.ts";
 import { afterDelete, type InboundView, link, withdraw } from "../../engine/lifecycle.ts";
 import { mayTakeOver } from "../../engine/presence.ts";
-import type { Hazard } from "../../model/hazard.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
+import { getConsents } from "../../store/records/consents.ts";
 import { getObjects } from "../../store/records/objects.ts";
+import { ask } from "../approvals/ask.ts";
+import { askForImport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { doubtAbout } from "../brake/doubt.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
 import { ownersOf } from "../links.ts";
 import { inboundViews } from "../references/inbound.ts";
-
-const GONE: readonly Hazard[] = [{ kind: "gone", weight: 1, fingerprint: "" }];
 
 /** Lets go of objects that are missing or out of scope, once the brake does, and of what they gave. */
 export async function leave(batch: Batch): Promise<void> {
@@ -25,6 +25,7 @@ export async function leave(batch: Batch): Promise<void> {
   const doubt = await doubtAbout(batch);
   const succeeded = await withSuccessors(batch, [...owners.values()]);
   const kept = await keptByRules(batch, objects, owners);
+  const consents = await getConsents(table, space.id, "inbound", idsIn(batch));
 
   for (const { id } of batch.tasks) {
     const object = objects.get(id);
@@ -42,9 +43,19 @@ export async function leave(batch: Batch): Promise<void> {
     } else {
       // Nobody depends on an unlinked object, unless the read is suspect and it may yet be adopted.
       const matters = (owner && !owner.departed) || doubt?.keepsUnlinked;
-      const { held, approved } = brake.submit({ id }, () => nameOf(object), matters ? GONE : []);
+      const hazard = {
+        kind: object.missing ? "gone" : "excluded",
+        weight: 1,
+        fingerprint: "",
+      } as const;
+      const { held, approved } = brake.submit(
+        { id },
+        () => nameOf(object),
+        matters ? [hazard] : [],
+      );
       if (held.length > 0) continue;
       letGo(batch, object, owner, approved);
+      ask(batch, "inbound", id, consents.get(id));
       brake.withdraw(id);
     }
   }
@@ -80,7 +91,8 @@ async function keptByRules(
   );
   const viewOf = await inboundViews(batch, deleted);
   const goes = (meeting: (typeof deleted)[number], view: InboundView) => {
-    if (!isAborted(meeting)) return true;
+    askForImport(batch, meeting, view);
+    if (!isAborted(meeting, view.consents)) return true;
     const after = link(meeting, view);
     if (!isSameRecord(after, meeting.identity)) ledger.saveIdentity(type, meeting.identity, after);
     return false;

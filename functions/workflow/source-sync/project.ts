@@ -1,5 +1,4 @@
 import { nameOf } from "../../engine/facts.ts";
-import { isAborted } from "../../engine/import-flow.ts";
 import { twinsOf } from "../../engine/join.ts";
 import { isReturnOf } from "../../engine/lifecycle.ts";
 import { projectedId } from "../../model/ids.ts";
@@ -13,7 +12,7 @@ import { joinObjects } from "./join.ts";
 
 /** Joins what can be joined, and makes an identity of each object that is left. */
 export async function project(batch: Batch): Promise<void> {
-  const { space, type, cases } = batch;
+  const { space, cases } = batch;
   const { around, unmatched } = await joinObjects(batch);
   if (!space.project) return;
 
@@ -34,8 +33,7 @@ export async function project(batch: Batch): Promise<void> {
     cases.attempt(
       { step: "join", task: { id: object.anchor } },
       () => `${space.connector} ${nameOf(object)}`,
-      () =>
-        isAborted({ type, space, ...projection }) || pair(batch, projection, viewOf(object), isNew),
+      () => pair(batch, projection, viewOf(object), isNew),
     );
   }
 }

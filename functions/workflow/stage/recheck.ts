@@ -2,7 +2,9 @@ import { spaceId } from "../../model/ids.ts";
 import type { InboxItem } from "../../model/inbox.ts";
 import type { Task } from "../../model/work.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
+import { expire } from "../approvals/answer.ts";
 import type { Context } from "../batch.ts";
+import { stepThatCounts } from "../brake/posts.ts";
 import { ringTimers } from "./ring-timers.ts";
 
 /**
@@ -17,8 +19,9 @@ export async function recheck(context: Context, tasks: readonly Task[]): Promise
     for (const item of items) {
       const space = spaceId(item.connector, item.type);
       if (item.kind === "held") {
-        if (isStart)
-          ledger.request(item.hazard === "gone" ? "brakeImports" : "brakeExports", space);
+        if (isStart) ledger.request(stepThatCounts(item.hazard), space);
+      } else if (item.kind === "approval") {
+        if (item.expiresAt <= runtime.now()) await expire(context, item);
       } else if (item.retry && item.status === "open") {
         if (isWaiting(item) || (isStart && isDue(context, item))) {
           ledger.enqueue(item.retry.step, space, item.retry.task);
@@ -34,5 +37,8 @@ function isWaiting(item: InboxItem): boolean {
 }
 
 function isDue({ runtime, run }: Context, item: InboxItem): boolean {
-  return item.kind === "error" && (run.request.mode === "full" || item.retryAt <= runtime.now());
+  return (
+    item.kind === "error" &&
+    (run.request.mode === "full" || (item.retryAt ?? Number.POSITIVE_INFINITY) <= runtime.now())
+  );
 }

@@ -1,9 +1,10 @@
-import { confirmationIn } from "../../engine/confirmation.ts";
+import { type Confirmation, confirmationIn } from "../../engine/confirmation.ts";
+import { happeningOfWrite } from "../../engine/happenings.ts";
 import { nameKey, nameTakenBy } from "../../engine/terms.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
 import type { SpaceContext } from "../batch.ts";
-import { recordWrite } from "../export/record.ts";
+import { recordWrite, type Sent } from "../export/record.ts";
 import { accountsOf, ownersOf } from "../links.ts";
 import { objectsNamed } from "../names.ts";
 
@@ -13,7 +14,7 @@ import { objectsNamed } from "../names.ts";
  */
 export async function recoverIntents(context: SpaceContext): Promise<void> {
   const { table, space, ledger } = context;
-  for await (const { page, intents } of openIntents(table, space.id)) {
+  for await (const { page, run, intents } of openIntents(table, space.id)) {
     const ids = intents.map((intent) => intent.identity);
     const identities = await getIdentities(table, ids);
     const accounts = await accountsOf(table, space, identities.values());
@@ -21,13 +22,21 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
     const named = await objectsNamed(table, space, names);
     const owners = await ownersOf(table, space, named.values());
 
+    const recover = (sent: Sent, confirmation: Confirmation) => {
+      ledger.note(
+        { ...happeningOfWrite(space, sent.intent, confirmation.anchor), recovered: true },
+        run,
+      );
+      recordWrite(context, sent, confirmation);
+    };
+
     for (const intent of intents) {
       const { change } = intent;
       const identity = identities.get(intent.identity);
       if (!identity) continue;
       const account = accounts.get(identity.id);
       if (change.type === "delete") {
-        if (account?.missing) recordWrite(context, { intent, identity, before: account }, account);
+        if (account?.missing) recover({ intent, identity, before: account }, account);
         continue;
       }
       const name = nameTakenBy(space, change);
@@ -37,7 +46,7 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
       const isOurs = account?.anchor === object.anchor;
       const isNewcomer = !owners.has(object.anchor) && (!account || account.missing);
       const confirmation = (isOurs || isNewcomer) && confirmationIn(space, object, change);
-      if (confirmation) recordWrite(context, { intent, identity, before: object }, confirmation);
+      if (confirmation) recover({ intent, identity, before: object }, confirmation);
     }
     ledger.removeAfterwards(page);
     await ledger.commit();

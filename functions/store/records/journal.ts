@@ -1,0 +1,124 @@
+import { randomUUID } from "node:crypto";
+import { LANES } from "../../model/ids.ts";
+import type { Happening, JournalEntry } from "../../model/journal.ts";
+import type { Item, Table, Write } from "../table.ts";
+import { remove, scanItems } from "./json.ts";
+import { packPage, unpackPage } from "./pages.ts";
+
+// The journal lies in compressed pages by time, in the lane of the identity that they are about.
+// A page starts with the beginnings of its identities' ids, so one person's history opens few.
+
+/** For what is about no one identity. */
+const COMMON_LANE = "x";
+export const JOURNAL_LANES = [...LANES, COMMON_LANE];
+
+const ID_START = 8;
+const ENTRIES_IN_A_PAGE = 500;
+const PAGES_AT_ONCE = 64;
+
+export interface Stamp {
+  readonly at: number;
+  readonly run: string;
+  /** Orders pages of the same millisecond. */
+  readonly order: string;
+}
+
+export async function journalPages({ at, run, order }: Stamp, happenings: readonly Happening[]) {
+  const lanes = new Map<string, Happening[]>();
+  for (const happening of happenings) {
+    const lane = happening.identity?.charAt(0) || COMMON_LANE;
+    const known = lanes.get(lane);
+    if (known) known.push(happening);
+    else lanes.set(lane, [happening]);
+  }
+  const pages = [];
+  for (const [lane, all] of lanes) {
+    for (let start = 0; start < all.length; start += ENTRIES_IN_A_PAGE) {
+      const place = `${order}.${String(start).padStart(8, "0")}`;
+      const key = {
+        partition: partitionOf(lane),
+        sort: [timeKey(at), place, randomUUID(), run].join("#"),
+      };
+      pages.push(pageOf(key, all.slice(start, start + ENTRIES_IN_A_PAGE)));
+    }
+  }
+  return Promise.all(pages);
+}
+
+/** With no entries left, this removes the page. */
+export async function pageOf(
+  key: Omit<Item, "value">,
+  happenings: readonly Happening[],
+): Promise<Write> {
+  if (happenings.length === 0) return remove(key);
+  const ids = new Set(happenings.map(({ identity = "" }) => identity.slice(0, ID_START)));
+  const packed = await packPage(JSON.stringify(happenings));
+  return { partition: key.partition, sort: key.sort, value: `${[...ids].join()} ${packed}` };
+}
+
+export interface JournalQuery {
+  readonly since?: number;
+  readonly run?: string;
+  readonly identity?: string;
+}
+
+/** The pages of one lane that may answer a query, oldest first. Their keys sort by time across lanes. */
+export async function* journalOf(
+  table: Table,
+  lane: string,
+  { since, run, identity }: JournalQuery,
+) {
+  const range = {
+    partition: partitionOf(lane),
+    after: since === undefined ? undefined : timeKey(since),
+  };
+  for await (const pages of scanItems(table, range, PAGES_AT_ONCE)) {
+    for (const page of pages) {
+      const [time = "", , , ...rest] = page.sort.split("#");
+      const stamp = { at: Date.parse(time), run: rest.join("#") };
+      const end = page.value.indexOf(" ");
+      if (run !== undefined && stamp.run !== run) continue;
+      if (identity && !page.value.slice(0, end).includes(identity.slice(0, ID_START))) continue;
+      const happenings = unpackPage<Happening>(page.value.slice(end + 1));
+      yield { key: { partition: page.partition, sort: page.sort }, stamp, happenings };
+    }
+  }
+}
+
+/** Oldest first. */
+export async function historyOf(table: Table, identity: string, since?: number) {
+  const entries: JournalEntry[] = [];
+  for await (const { stamp, happenings } of journalOf(table, identity.charAt(0), {
+    identity,
+    since,
+  })) {
+    for (const one of happenings) if (one.identity === identity) entries.push({ ...stamp, ...one });
+  }
+  return entries;
+}
+
+/** Removes all that is older than `time`, and gives the time of the oldest that is left. */
+export async function expireJournal(table: Table, time: number): Promise<number | undefined> {
+  // Most runs have nothing to remove, and find that out from one page in each lane.
+  for (let limit = 1; ; limit = PAGES_AT_ONCE) {
+    const lanes = await table.query(
+      JOURNAL_LANES.map((lane) => ({ partition: partitionOf(lane), limit })),
+    );
+    const sorts = lanes
+      .flat()
+      .map(({ sort }) => sort)
+      .sort();
+    const expired = lanes.flat().filter(({ sort }) => sort < timeKey(time));
+    if (expired.length === 0)
+      return sorts[0] === undefined ? undefined : Date.parse(sorts[0].split("#")[0] ?? "");
+    await table.write(expired.map(remove));
+  }
+}
+
+function timeKey(time: number): string {
+  return new Date(time).toISOString();
+}
+
+function partitionOf(lane: string): string {
+  return `journal#${lane}`;
+}
