@@ -15,7 +15,7 @@ const host = "127.0.0.1";
 const region = "us-east-1";
 const credentials = { accessKeyId: "dummy", secretAccessKey: "dummy" };
 
-/** Starts stand-ins for DynamoDB, SQS, S3, Secrets Manager and SSM in this process, on loopback. */
+/** Starts stand-ins for DynamoDB, SQS, SNS, STS, S3, Secrets Manager and SSM in this process. */
 export async function startAws() {
   const dynamoServer = dynalite({ createTableMs: 0 }).listen(0, host);
   await once(dynamoServer, "listening");
@@ -45,6 +45,8 @@ export async function startAws() {
     env: {
       AWS_ENDPOINT_URL_DYNAMODB: dynamoUrl,
       AWS_ENDPOINT_URL_SQS: sqsUrl,
+      AWS_ENDPOINT_URL_SNS: sqsUrl,
+      AWS_ENDPOINT_URL_STS: sqsUrl,
       AWS_ENDPOINT_URL_S3: s3.url,
       AWS_ENDPOINT_URL_SECRETS_MANAGER: secrets.url,
       AWS_ENDPOINT_URL_SSM: secrets.url,
