@@ -1,5 +1,6 @@
 import { backup, restore } from "../../functions/operations/backup/backup.ts";
 import { patiently } from "../../functions/operations/patience.ts";
+import { actorOf } from "../actor.ts";
 import { type GlobalOptions, withSite } from "../site.ts";
 import { plain, printJson, printLines } from "../terminal.ts";
 
@@ -15,7 +16,7 @@ export function restoreCommand(file: string, options: GlobalOptions & { replace?
   return withSite(
     options,
     async (site) => {
-      const summary = await restore(site, file, options.replace);
+      const summary = await restore(site, file, await actorOf(site), options.replace);
       const line = `Restored the state of ${plain(summary.createdAt)}. Try rejoin plan before the next run.`;
       await (options.json ? printJson(summary) : printLines([line]));
     },

@@ -1,4 +1,5 @@
 import { pause, queueOf } from "../../functions/operations/connectors.ts";
+import { actorOf } from "../actor.ts";
 import { type GlobalOptions, withSite } from "../site.ts";
 import { printJson, printLines } from "../terminal.ts";
 import { queueLines } from "../views/status.ts";
@@ -10,7 +11,7 @@ export function pauseCommand(connector: string, paused: boolean, options: Global
   return withSite(
     options,
     async (site) => {
-      await pause(site, connector, paused);
+      await pause(site, connector, paused, await actorOf(site));
       await (options.json
         ? printJson({ connector, paused })
         : printLines([`${connector} ${outcome}.`]));

@@ -15,6 +15,7 @@ import { dnsCopiedFrom } from "./mirror.ts";
 // in the index, so no question takes a pass over a space.
 
 const MOST_KEYS = 1000;
+const UNIQUE = "unique/";
 
 /** Says why these values cannot be indexed under a space's join rules, if they cannot. */
 export function keyFault({ join }: Space, side: Side, attributes: Attributes): string | undefined {
@@ -81,8 +82,13 @@ export function dnTerm(space: Space, dn: string): string {
   return `dn/${space.connector}/${dnKey(dn)}`;
 }
 
+/** A digest, since it outlasts a person who is forgotten. */
 export function uniqueTerm(connector: string, attribute: string, value: Value): string {
-  return `unique/${connector}/${attribute}/${fold(value)}`;
+  return UNIQUE + digestOf(`${connector}/${attribute}/${fold(value)}`, 32);
+}
+
+export function isUniqueTerm(term: string): boolean {
+  return term.startsWith(UNIQUE);
 }
 
 /** Held by every object that points to this name, whether or not anything has the name yet. */

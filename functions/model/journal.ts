@@ -6,6 +6,8 @@ export interface ValueChange {
   readonly after: readonly Value[];
   /** Of a list, only the values that went and those that came. */
   readonly partial?: true;
+  /** Values that named someone who has since been forgotten are left out. */
+  readonly redacted?: true;
 }
 
 export type ValueChanges = Readonly<Record<string, ValueChange>>;
@@ -13,7 +15,7 @@ export type ValueChanges = Readonly<Record<string, ValueChange>>;
 /** Something that happened. Attribute names are in lower case, and a secret is its digest. */
 export type Happening = {
   readonly identity?: string;
-  /** `connector/objectType` */
+  /** `connector/objectType`, or for a decision perhaps a connector alone. */
   readonly space?: string;
   readonly anchor?: string;
   readonly dn?: string;

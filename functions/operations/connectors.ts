@@ -1,4 +1,5 @@
 import { setPaused } from "../store/records/connectors.ts";
+import { enterNow } from "../store/records/journal.ts";
 import { getManifest } from "../store/records/manifest.ts";
 import { getReadState } from "../store/records/reads.ts";
 import { connectorNamed } from "../workflow/batch.ts";
@@ -13,9 +14,17 @@ export interface QueueContents {
 }
 
 /** Stops or starts the reading and writing of one connector. A run under way obeys after its batch. */
-export async function pause({ topology, home }: Site, connector: string, paused: boolean) {
+export async function pause(
+  { topology, home }: Site,
+  connector: string,
+  paused: boolean,
+  by: string,
+) {
   await getManifest(home.table);
-  await setPaused(home.table, connectorNamed(topology, connector).name, paused);
+  const { name } = connectorNamed(topology, connector);
+  const action = paused ? "pause" : "resume";
+  await enterNow(home.table, { kind: "decision", space: name, by, action, about: name });
+  await setPaused(home.table, name, paused);
   await home.table.flush();
 }
 

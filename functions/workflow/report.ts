@@ -73,8 +73,10 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
 async function enforceRetention({ runtime, table, topology }: Context) {
   const keptMs = topology.journalSeconds * 1000;
   const oldest = await expireJournal(table, runtime.now() - keptMs);
+  // A person's decision may enter an empty journal with no run to follow it.
+  if (oldest === undefined) return runtime.now() + keptMs + DAY_MS;
   // An idle system would otherwise start a run for every entry that comes of age.
-  return oldest === undefined ? undefined : oldest + keptMs + Math.min(keptMs, DAY_MS);
+  return oldest + keptMs + Math.min(keptMs, DAY_MS);
 }
 
 function earliest(one: number | undefined, other: number | undefined): number | undefined {

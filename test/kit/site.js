@@ -59,8 +59,8 @@ export async function openSite(file, { home, tuning } = {}) {
     withRuntime,
     dump: async () => (await all(dump(site))).flat(),
     inbox: (everything) => all(listInbox(site, everything)),
-    pause: (name) => pause(site, name, true),
-    resume: (name) => pause(site, name, false),
+    pause: (name) => pause(site, name, true, "operator"),
+    resume: (name) => pause(site, name, false, "operator"),
     approve: (item, choice) => decide(site, item.id, "approve", "operator", choice),
     reject: (item) => decide(site, item.id, "reject", "operator"),
   };

@@ -173,7 +173,7 @@ describe.each(Object.keys(HOMES))("large values on %s", { timeout: 60_000 }, (na
     const { partition, sort } = (await chunkItems(site.home)).at(-1);
     await site.home.backEnd.write([{ partition, sort }]);
     await expect(site.home.table.get([KEY])).rejects.toThrow("staff in groups is lost");
-    await restore(site, file, true);
+    await restore(site, file, "operator", true);
     expect(await site.home.table.get([KEY])).toEqual([value]);
   });
 });

@@ -35,7 +35,7 @@ describe.skipIf(!hasSlapd)("a backup", () => {
     expect((await stat(pilot.file)).mode & 0o777).toBe(0o600);
     const { home } = await aws.createHome(["hr", "directory"]);
     const cloud = await openSite(pilot.site.file, { home });
-    await restore(cloud, pilot.file);
+    await restore(cloud, pilot.file, "operator");
     expect(await cloud.dump()).toEqual(await pilot.site.dump());
 
     await cloud.csv(rows.slice(20));
@@ -48,21 +48,21 @@ describe.skipIf(!hasSlapd)("a backup", () => {
 
     const second = join(cloud.folder, "state.gz");
     await backup(cloud, second);
-    await restore(pilot.site, second, true);
+    await restore(pilot.site, second, "operator", true);
     expect(await pilot.site.dump()).toEqual(await cloud.dump());
   });
 
   it("leaves a connector paused", async () => {
     const { site, file } = await backedUpPilot();
     await site.pause("directory");
-    await restore(site, file, true);
+    await restore(site, file, "operator", true);
     expect((await site.run()).connectors.directory.skipped).toBe("paused");
   });
 
   it("replaces neither another file nor, unasked, a state", async () => {
     const { site, file } = await backedUpPilot();
     await expect(backup(site, file)).rejects.toThrow("exists already");
-    await expect(restore(site, file)).rejects.toThrow("--replace");
+    await expect(restore(site, file, "operator")).rejects.toThrow("--replace");
   });
 
   const edited = (change) => (bytes) => gzipSync(change(gunzipSync(bytes).toString()));
@@ -85,7 +85,7 @@ describe.skipIf(!hasSlapd)("a backup", () => {
     const { site, file } = await backedUpPilot();
     const before = await site.dump();
     await writeFile(file, spoil(await readFile(file)));
-    await expect(restore(site, file, true)).rejects.toThrow(cause);
+    await expect(restore(site, file, "operator", true)).rejects.toThrow(cause);
     expect(await site.dump()).toEqual(before);
   });
 
@@ -98,10 +98,10 @@ describe.skipIf(!hasSlapd)("a backup", () => {
       topology: site.topology,
       home: { ...site.home, table: { ...site.home.table, write } },
     };
-    await expect(restore(failing, file, true)).rejects.toThrow("Disk full");
+    await expect(restore(failing, file, "operator", true)).rejects.toThrow("Disk full");
     await expect(site.run()).rejects.toThrow("has not finished");
 
-    await restore(site, file, true);
+    await restore(site, file, "operator", true);
     expect(await expectSilentRun({ site, directory })).toMatchObject({ status: "attention" });
   });
 });

@@ -22,6 +22,7 @@ export function compileTopology(
   const connectors = compileConnectors(stated, spaces, folder);
   const digest = digestOf({
     name: file.name,
+    journal: file.journal.keep,
     types: Object.fromEntries(types.map((type) => [type.name, type.digest])),
     connectors: connectors.map(({ name, readDigest }) => [name, readDigest]),
     settings: Object.values(file.connectors).map((all) =>

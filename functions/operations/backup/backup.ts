@@ -1,17 +1,10 @@
-import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { RejoinError } from "../../model/errors.ts";
 import { isEmbeddedQueueItem } from "../../store/embedded/queue.ts";
-import type { Home } from "../../store/home.ts";
 import { pausedConnectors, setPaused } from "../../store/records/connectors.ts";
+import { enterNow } from "../../store/records/journal.ts";
 import { remove } from "../../store/records/json.ts";
-import {
-  acquireLease,
-  extendLease,
-  LEASE_KEY,
-  raiseEpoch,
-  releaseLease,
-} from "../../store/records/lease.ts";
+import { LEASE_KEY } from "../../store/records/lease.ts";
 import {
   FORMAT,
   getManifest,
@@ -21,9 +14,8 @@ import {
 import { forgettingCheckpoint } from "../../store/records/reads.ts";
 import type { Item, Key } from "../../store/table.ts";
 import type { Site } from "../site.ts";
+import { withLease } from "../with-lease.ts";
 import { type Header, readBackupFile, writeBackupFile } from "./backup-file.ts";
-
-const LEASE_MS = 5 * 60_000;
 
 export type Summary = Pick<Header, "name" | "createdAt" | "format"> & { readonly items: number };
 
@@ -50,6 +42,7 @@ export async function backup({ topology, home }: Site, file: string): Promise<Su
 export async function restore(
   { topology, home }: Site,
   file: string,
+  by: string,
   replace = false,
 ): Promise<Summary> {
   const { table } = home;
@@ -85,26 +78,12 @@ export async function restore(
     });
     // Whoever paused a connector before restoring means to look before anything runs.
     for (const connector of paused) await setPaused(table, connector, true);
+    const about = `the backup of ${createdAt}`;
+    await enterNow(table, { kind: "decision", by, action: "restore", about });
     await table.write(manifest);
     await table.flush();
   });
   return { name, createdAt, format, items };
-}
-
-async function withLease<T>(
-  home: Home,
-  purpose: string,
-  leastEpoch: number,
-  action: (epoch: number, renew: () => Promise<void>) => Promise<T>,
-): Promise<T> {
-  const holder = `${purpose}-${randomBytes(4).toString("hex")}`;
-  const taken = await acquireLease(home, holder, Date.now(), Date.now() + LEASE_MS);
-  const epoch = await raiseEpoch(home, taken, leastEpoch);
-  try {
-    return await action(epoch, () => extendLease(home, epoch, Date.now() + LEASE_MS));
-  } finally {
-    await releaseLease(home, epoch);
-  }
 }
 
 function isSame(one: Key, other: Key): boolean {

@@ -16,6 +16,8 @@ const ID_START = 8;
 const ENTRIES_IN_A_PAGE = 500;
 const PAGES_AT_ONCE = 64;
 
+let entered = 0;
+
 export interface Stamp {
   readonly at: number;
   readonly run: string;
@@ -43,6 +45,12 @@ export async function journalPages({ at, run, order }: Stamp, happenings: readon
     }
   }
   return Promise.all(pages);
+}
+
+/** Enters what a person has done at once, and not through a run. Its `run` is empty. */
+export async function enterNow(table: Table, happening: Happening): Promise<void> {
+  const order = `~${String(entered++).padStart(8, "0")}`;
+  await table.write(await journalPages({ at: Date.now(), run: "", order }, [happening]));
 }
 
 /** With no entries left, this removes the page. */

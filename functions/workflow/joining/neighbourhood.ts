@@ -9,8 +9,8 @@ import { getIdentities } from "../../store/records/identities.ts";
 import { getDisowned } from "../../store/records/inbox.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
-import type { SpaceContext } from "../batch.ts";
 import { accountsOf, ownersOf } from "../links.ts";
+import type { Place } from "../references/referents.ts";
 
 /** A term with this many holders is ambiguous whoever they are. */
 const CROWD = 50;
@@ -22,11 +22,11 @@ export class Neighbourhood {
   readonly identities = new Map<string, Identity>();
   /** The identity that each loaded object is linked to, by anchor. */
   readonly owners = new Map<string, Identity>();
-  readonly #context: SpaceContext;
+  readonly #context: Place;
   readonly #parties = { object: new Map<string, Party>(), identity: new Map<string, Party>() };
   readonly #hints = { object: new Map<string, string[]>(), identity: new Map<string, string[]>() };
 
-  constructor(context: SpaceContext) {
+  constructor(context: Place) {
     this.#context = context;
   }
 
