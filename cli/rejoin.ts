@@ -31,6 +31,14 @@ program
 
 withRunOptions(program.command("run"))
   .description("read every connector, and bring every target into line")
+  .addOption(
+    new Option("--plan <file>", "write only what this saved plan says").conflicts([
+      "full",
+      "provision",
+      "connector",
+      "phase",
+    ]),
+  )
   .action(async (_, command) =>
     (await import("./commands/run.ts")).runCommand(command.optsWithGlobals()),
   );
@@ -38,6 +46,8 @@ withRunOptions(program.command("run"))
 withRunOptions(program.command("plan"))
   .description("show what a run would do, and change nothing")
   .option("--at <date>", "as on a future day, such as 2030-01-31, or at an instant with an offset")
+  .addOption(new Option("--out <file>", "save it, for run --plan").conflicts(["at", "phase"]))
+  .addOption(new Option("--markdown", "print it as a comment for a pull request").conflicts("json"))
   .action(async (_, command) =>
     (await import("./commands/plan.ts")).planCommand(command.optsWithGlobals()),
   );

@@ -1,4 +1,5 @@
-import type { Plan, PlannedChange } from "../../functions/operations/plan.ts";
+import type { PlannedChange } from "../../functions/operations/plan/changes.ts";
+import type { Plan } from "../../functions/operations/plan/plan.ts";
 import type { ShownValue } from "../../functions/operations/shown-values.ts";
 import { paint, plain } from "../terminal.ts";
 import { itemLines } from "./inbox.ts";
@@ -29,7 +30,7 @@ export async function* planLines(plan: Plan): AsyncGenerator<string> {
   yield* summaryLines(plan.report, "plan");
 }
 
-async function* section<T>(
+export async function* section<T>(
   title: string,
   items: AsyncIterable<T>,
   linesOf: (item: T) => Iterable<string>,
@@ -43,14 +44,26 @@ async function* section<T>(
   if (!isEmpty) yield "";
 }
 
-function* diffLines({ type, connector, name, newName, attributes }: PlannedChange) {
-  yield `${MARKS[type]} ${plain(`${connector} ${name}${newName ? ` → ${newName}` : ""}`)}`;
+function* diffLines(change: PlannedChange) {
+  yield `${MARKS[change.type]} ${headingOf(change)}`;
+  for (const { sign, text } of valueChanges(change)) {
+    yield paint(sign === "+" ? "green" : "red", `    ${sign} ${text}`);
+  }
+}
+
+export function headingOf({ connector, name, newName }: PlannedChange): string {
+  return plain(`${connector} ${name}${newName ? ` → ${newName}` : ""}`);
+}
+
+/** Each value that goes or comes, unless the whole account goes. */
+export function* valueChanges({ type, attributes }: PlannedChange) {
   if (type === "delete") return;
   for (const [attribute, { before, after }] of Object.entries(attributes)) {
     const [was, is] = [new Set(before.map(asText)), new Set(after.map(asText))];
-    for (const value of was) if (!is.has(value)) yield paint("red", `    - ${attribute}: ${value}`);
+    for (const value of was)
+      if (!is.has(value)) yield { sign: "-", text: `${attribute}: ${value}` };
     for (const value of is)
-      if (!was.has(value)) yield paint("green", `    + ${attribute}: ${value}`);
+      if (!was.has(value)) yield { sign: "+", text: `${attribute}: ${value}` };
   }
 }
 

@@ -29,6 +29,11 @@ export function summaryLines(report: Report, kind: "run" | "plan"): string[] {
   const open = listed({ ambiguous, held, failed: error });
   if (open) rows.push(["inbox", kind === "run" ? `${open}; see rejoin inbox` : open]);
 
+  if (report.plan) {
+    const { digest, changes, refused } = report.plan;
+    rows.push(["plan", `${digest}: ${listed({ planned: changes, refused }) || NO_CHANGE}`]);
+  }
+
   const title = kind === "run" ? `Run ${report.run}` : "Plan (nothing was changed)";
   return [`${paint("bold", title)}: ${OUTCOMES[report.status]}`, ...aligned(rows)];
 }

@@ -98,6 +98,12 @@ export function numbered(value: Value, number: number): Value {
   return at === -1 ? value + number : value.slice(0, at) + number + value.slice(at);
 }
 
+export function isNumbered(value: Value, wanted: Value): boolean {
+  const [, domain = ""] = wanted.match(/(@[^@]*)$/) ?? [];
+  const digits = value.slice(wanted.length - domain.length, value.length - domain.length);
+  return numbered(wanted, /^\d+$/.test(digits) ? Number(digits) : 1) === value;
+}
+
 /**
  * Transient provisioning: an account is staged as soon as its identity lacks one, and withdrawn if
  * a reverse join finds the real one. It reserves no name, so a withdrawal leaves no trace.

@@ -19,6 +19,8 @@ export interface RunRequest {
   readonly connectors?: readonly string[];
   /** Only these, which follow one another; all, if absent. */
   readonly phases?: readonly WorkPhase[];
+  /** The id of a stored plan. Only what is part of it is written. */
+  readonly plan?: string;
 }
 
 export type Effect = "added" | "modified" | "renamed" | "deleted";
@@ -37,6 +39,8 @@ export interface Report {
   readonly lagSeconds: number;
   /** It was asked to end, and left work for the next. */
   readonly stopped?: true;
+  /** Under a saved plan: how many accounts it changes, and how many were refused or not done. */
+  readonly plan?: { readonly digest: string; readonly changes: number; readonly refused: number };
   /** What stopped the run as a whole. */
   readonly error?: string;
 }

@@ -23,10 +23,11 @@ export type StepName =
   | "brakeCreations"
   | "create"
   | "update"
-  | "brakeExports";
+  | "brakeExports"
+  | "closePlan";
 
-/** A step's pending list, or the tasks of `leave` that wait for the next run. */
-export type ListKind = StepName | "postponed";
+/** A step's pending list, or tasks that wait for the next run: of `leave`, or refused under a plan. */
+export type ListKind = StepName | "postponed" | "refusedCreations" | "refusedUpdates";
 
 /** One entry in a list of pending work. */
 export interface Task {
@@ -47,6 +48,8 @@ export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
   "provision",
   "create",
   "update",
+  "refusedCreations",
+  "refusedUpdates",
 ]);
 
 /** The subject of `recheck`, which belongs to no one space. */

@@ -1,4 +1,6 @@
+import type { ConnectorPlan } from "../config/topology.ts";
 import { Connections } from "../connectors/connections.ts";
+import type { Connector } from "../connectors/contract.ts";
 import type { Report, RunRequest } from "../model/run.ts";
 import { runInProcess } from "../workflow/in-process.ts";
 import type { Runtime, Tuning } from "../workflow/runtime.ts";
@@ -10,23 +12,37 @@ const IN_ONE_PROCESS: Tuning = { shards: 1, batchSize: 5000, reserveMs: 0, histo
 /** While the server works on one small batch, the next is prepared and the last is recorded. */
 const OVERLAPPED: Tuning = { ...IN_ONE_PROCESS, writing: { shards: 4, batchSize: 300 } };
 
+/** Stands between the workflow and each connector, in a plan. */
+export interface StandIn extends Pick<Runtime, "onWrites"> {
+  inPlaceOf(connector: Connector, plan: ConnectorPlan): Connector;
+}
+
 export interface RunOptions
   extends Partial<RunRequest>,
     Pick<Runtime, "onProgress" | "signal" | "asOf"> {
-  /** Stands between the workflow and each connector, in a plan. */
-  readonly intercept?: (connect: Runtime["connect"]) => Runtime["connect"];
+  readonly standIn?: StandIn;
 }
 
 /** One cycle, from reading every connector to confirmed exports, in this process. */
 export async function run(site: Site, options: RunOptions = {}): Promise<Report> {
-  const { onProgress, signal, asOf, intercept, ...request } = options;
+  const { onProgress, signal, asOf, standIn, ...request } = options;
   const connections = new Connections();
-  const connect = intercept?.(connections.connect) ?? connections.connect;
+  async function connect(plan: ConnectorPlan): Promise<Connector> {
+    const connector = await connections.connect(plan);
+    return standIn?.inPlaceOf(connector, plan) ?? connector;
+  }
   // A plan has no server to wait for.
-  const tuning = intercept ? IN_ONE_PROCESS : OVERLAPPED;
+  const tuning = standIn ? IN_ONE_PROCESS : OVERLAPPED;
   try {
     return await runInProcess(
-      { ...localRuntime(site, connect), tuning, onProgress, signal, asOf },
+      {
+        ...localRuntime(site, connect),
+        tuning,
+        onProgress,
+        signal,
+        asOf,
+        onWrites: standIn?.onWrites,
+      },
       request,
     );
   } finally {

@@ -30,6 +30,7 @@ const INTERNAL: readonly StepName[] = [
   "reviewIdentities",
   "relocate",
   "derive",
+  "closePlan",
 ];
 const CREATING: readonly StepName[] = ["provision", "create"];
 

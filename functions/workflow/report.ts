@@ -16,6 +16,7 @@ import { contextFor } from "./context.ts";
 import { messageIn } from "./failure.ts";
 import { type Absences, absencesIn, obstacleTo } from "./obstacles.ts";
 import type { Progress } from "./payload.ts";
+import { reportOnPlan, tidyPlans } from "./plan/stored-plan.ts";
 import { includesPhase } from "./request.ts";
 import { topologyInForce } from "./retired.ts";
 import type { Runtime } from "./runtime.ts";
@@ -36,7 +37,8 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
     const record = await getRun(table, run.epoch);
     const { open, persistent, nextRetry } = await surveyInbox(context, absences);
     const hasFailed = failure !== undefined || down.length > 0;
-    const needsPerson = Object.values(open).some((count) => count > 0);
+    const plan = await reportOnPlan(context);
+    const needsPerson = [...Object.values(open), plan?.refused ?? 0].some((count) => count > 0);
     const now = runtime.now();
     const summary: Report = {
       run: run.id,
@@ -48,9 +50,11 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
       seconds: (now - (record?.startedAt ?? now)) / 1000,
       lagSeconds: (now - (record?.since ?? now)) / 1000,
       stopped,
+      plan,
       error: failure && messageIn(failure),
     };
     await planFullReads(context, summary);
+    await tidyPlans(context);
     await forgetOlder(table, now);
     await addActivity(table, run.epoch, now, summary);
     const expiry = await enforceRetention(context);

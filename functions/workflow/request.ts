@@ -18,8 +18,14 @@ export function parseRequest(input: unknown, { connectors }: Topology): RunReque
       .min(1)
       .refine(followOneAnother, `Leave no gap among ${WORK_PHASES.join(", ")}`)
       .optional(),
+    plan: z
+      .string()
+      .regex(/^[0-9a-f]{16}$/, "Give the id of a stored plan")
+      .optional(),
   });
-  const parsed = schema.safeParse(input);
+  const parsed = schema
+    .refine(({ plan, phases }) => !plan || !phases, "A run under a plan does every phase")
+    .safeParse(input);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${String(path[0])}: ${message}` : message,

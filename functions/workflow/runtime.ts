@@ -1,6 +1,8 @@
-import type { ConnectorPlan, Topology } from "../config/topology.ts";
+import type { ConnectorPlan, Space, Topology } from "../config/topology.ts";
 import type { Connector } from "../connectors/contract.ts";
+import type { Outcome } from "../model/change.ts";
 import type { Home } from "../store/home.ts";
+import type { Sent } from "./export/record.ts";
 import type { Job } from "./payload.ts";
 
 /** All that the workflow needs from the place where it runs. */
@@ -18,6 +20,8 @@ export interface Runtime {
   readonly signal?: AbortSignal;
   /** Hears that a job has dealt with so many more objects. */
   onProgress?(job: Job, done: number): void;
+  /** For a plan: hears of each batch of writes, and of what they were made from. */
+  onWrites?(space: Space, writes: readonly Sent[], outcomes: readonly Outcome[]): Promise<void>;
 }
 
 export interface Tuning {

@@ -31,6 +31,7 @@ export const PHASES: Record<StepName, WorkPhase> = {
   create: "Export",
   update: "Export",
   brakeExports: "Export",
+  closePlan: "Export",
 };
 
 /** Each batch for a file rewrites all of it, so those batches are larger. */
@@ -91,6 +92,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("brakeImports"),
     ...connectors.flatMap((plan) => outbound(plan.spaces)),
     ...outbound(spaces.filter(isRetired)),
+    ...each("closePlan"),
   ];
 }
 

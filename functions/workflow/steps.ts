@@ -5,6 +5,7 @@ import { countHazards } from "./brake/count.ts";
 import { Cases, type Topic } from "./cases.ts";
 import { create } from "./export/create.ts";
 import { update } from "./export/update.ts";
+import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
 import { reverseJoin } from "./reverse-join/reverse-join.ts";
 import { derive } from "./source-sync/derive.ts";
@@ -54,6 +55,7 @@ export const STEPS: Record<StepName, Step> = {
   create: inOneSpace(create, "export"),
   update: inOneSpace(update, "export"),
   brakeExports: inOneSpace((batch) => countHazards(batch, "exports")),
+  closePlan: inOneSpace(closePlan),
 };
 
 /** A step with a topic has an object or identity for each task, and settles their inbox items. */

@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { inflateRawSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { Connections } from "../../functions/connectors/connections.ts";
-import { plan } from "../../functions/operations/plan.ts";
+import { plan } from "../../functions/operations/plan/plan.ts";
 import { getIdentities } from "../../functions/store/records/identities.ts";
 import { openIntents } from "../../functions/store/records/intents.ts";
 import { inSpace, spaceNamed } from "../../functions/workflow/batch.ts";

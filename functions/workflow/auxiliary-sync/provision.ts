@@ -6,6 +6,7 @@ import type { Hazard } from "../../model/hazard.ts";
 import { type Identity, type Provisional, withKey } from "../../model/records.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
+import { chooseAsPlanned } from "../plan/unique.ts";
 import { awaitingAccounts, towardsAccount } from "./awaiting.ts";
 import { chooseUnique, type Wish } from "./unique.ts";
 
@@ -38,15 +39,22 @@ export async function provision(batch: Batch): Promise<void> {
       identity,
       own.map(([attribute, wanted]) => ({ identity, attribute, wanted })),
     );
-    passOn(identity.id);
   }
 
-  const chosen = await chooseUnique(batch, [...wishes.values()].flat());
+  const { plan } = batch.run.request;
+  const chosen = await (plan === undefined
+    ? chooseUnique(batch, [...wishes.values()].flat())
+    : chooseAsPlanned(batch, plan, wishes));
   for (const [identity, own] of wishes) {
+    if (!own.every((wish) => chosen.has(wish))) continue;
+    passOn(identity.id);
     const before = identity.provisional?.[space.slot];
     if (own.length === 0 && !before?.reserved) continue;
     const reserved: Provisional["reserved"] = Object.fromEntries(
-      own.map((wish) => [wish.attribute, { wanted: wish.wanted, value: chosen(wish) }]),
+      own.map((wish) => [
+        wish.attribute,
+        { wanted: wish.wanted, value: chosen.get(wish) ?? wish.wanted },
+      ]),
     );
     const provisional = withKey(identity.provisional, space.slot, { ...before, reserved });
     ledger.saveIdentity(type, identity, { ...identity, provisional });

@@ -22,7 +22,7 @@ export const OUT_OF_SCOPE: Holder = { group: "?", id: "out-of-scope" };
 export async function chooseUnique(
   context: SpaceContext,
   wishes: readonly Wish[],
-): Promise<(wish: Wish) => Value> {
+): Promise<Map<Wish, Value>> {
   const chosen = await valuesAlreadyOwned(context, wishes);
   const queues = new Map<string, Wish[]>();
   for (const wish of wishes) {
@@ -59,7 +59,7 @@ export async function chooseUnique(
   for (const [term, number] of next) {
     if (number > 2) context.ledger.writeAfterwards(put(suffixKey(term), number));
   }
-  return (wish) => chosen.get(wish) ?? wish.wanted;
+  return chosen;
 }
 
 /** A free value goes to the first in line, and one claimed just before a crash to its claimant. */
@@ -70,7 +70,7 @@ function takeEntitled(queue: Wish[], holders: readonly Holder[]): Wish | undefin
 }
 
 /** A rehire gets their old value back, and a retry its reserved one, unless it has been taken. */
-async function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]) {
+function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]) {
   const { slot } = context.space;
   const claims = wishes.flatMap((wish) => {
     const reserved = wish.identity.provisional?.[slot]?.reserved?.[wish.attribute];
@@ -80,6 +80,14 @@ async function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]
         : wish.identity.unique?.[slot]?.[wish.attribute];
     return value === undefined ? [] : { wish, value };
   });
+  return unrivalled(context, claims);
+}
+
+/** Those of these claims to values that nobody else holds. */
+export async function unrivalled(
+  context: SpaceContext,
+  claims: readonly { readonly wish: Wish; readonly value: Value }[],
+): Promise<Map<Wish, Value>> {
   const terms = claims.map(({ wish, value }) => termOf(context, wish, value));
   const holders = await holdersByTerm(context.table, terms);
   const owned = new Map<Wish, Value>();

@@ -12,6 +12,7 @@ import { advance, pendingTurns } from "../advance.ts";
 import type { Context } from "../batch.ts";
 import { leaseEnd, openContext } from "../context.ts";
 import type { Progress, Run } from "../payload.ts";
+import { takeUpPlan } from "../plan/stored-plan.ts";
 import { includesPhase, parseRequest } from "../request.ts";
 import type { Runtime } from "../runtime.ts";
 import { PHASES } from "../schedule.ts";
@@ -23,6 +24,8 @@ const CARRIED_OVER = [
   ["provision", "reverseJoin"],
   ["create", "reverseJoin"],
   ["postponed", "leave"],
+  ["refusedCreations", "reverseJoin"],
+  ["refusedUpdates", "update"],
 ] as const;
 
 export interface Start {
@@ -43,6 +46,7 @@ export async function begin(runtime: Runtime, { execution, input }: Start): Prom
     await enterInHistory(runtime, run);
     await takeUpTopology(runtime, run);
     const context = await openContext(runtime, run);
+    await takeUpPlan(context);
     await applyDecisions(context);
     await refuseToOvertake(context);
     await requestFirstSteps(context);

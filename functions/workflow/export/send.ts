@@ -6,6 +6,7 @@ import { intentPages } from "../../store/records/intents.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
 import { type Batch, ConnectorDown, reaching } from "../batch.ts";
+import { withinPlan } from "../plan/gate.ts";
 import { withFreeNames } from "./free-names.ts";
 import { withoutParents } from "./leaves-first.ts";
 import { failWrite, type Planned } from "./planned.ts";
@@ -15,7 +16,8 @@ import { writeThrough } from "./secrets.ts";
 /** Stores the intents, writes to the connected system, and records each outcome. */
 export async function send(batch: Batch, wanted: readonly Planned[]): Promise<void> {
   const { table, space, ledger } = batch;
-  const planned = await withFreeNames(batch, await withoutParents(batch, wanted));
+  const permitted = await withinPlan(batch, wanted);
+  const planned = await withFreeNames(batch, await withoutParents(batch, permitted));
   if (planned.length === 0) return;
 
   const intents = planned.map(({ intent }) => intent);
@@ -25,6 +27,7 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   await table.flush();
 
   const outcomes = await reaching(space.connector, () => writeThrough(batch, planned));
+  await batch.runtime.onWrites?.(space, planned, outcomes);
   planned.forEach((write, index) => {
     const outcome = outcomes[index];
     if (outcome) recordOutcome(batch, write, outcome);

@@ -1,0 +1,46 @@
+import type { Space } from "../../config/topology.ts";
+import { nameOf } from "../../engine/facts.ts";
+import { labelOf } from "../../engine/labels.ts";
+import type { Home } from "../../store/home.ts";
+import { getIdentities } from "../../store/records/identities.ts";
+import { scanObjects } from "../../store/records/objects.ts";
+import { typeNamed } from "../../workflow/batch.ts";
+import { ownersOf } from "../../workflow/links.ts";
+import type { Site } from "../site.ts";
+
+export interface Account {
+  readonly connector: string;
+  /** Its DN, or else its anchor. */
+  readonly name: string;
+}
+
+export interface Adoption extends Account {
+  readonly identity: string;
+  readonly by: string;
+}
+
+export async function* adoptedIn(copy: Site, real: Home, space: Space): AsyncGenerator<Adoption> {
+  const { connector, slot } = space;
+  const type = typeNamed(copy.topology, space.type);
+  for await (const objects of scanObjects(copy.home.table, space.id)) {
+    const owners = [...(await ownersOf(copy.home.table, space, objects)).values()];
+    const ids = owners.map((owner) => owner.id);
+    const before = await getIdentities(real.table, ids);
+    for (const owner of owners) {
+      const link = owner.links[slot];
+      if (!link || link.by === "provisioning" || link.by === "projection") continue;
+      if (before.get(owner.id)?.links[slot]?.anchor === link.anchor) continue;
+      yield { connector, name: nameOf(link), identity: labelOf(type, owner), by: link.by };
+    }
+  }
+}
+
+export async function* unlinkedIn({ home }: Site, space: Space): AsyncGenerator<Account> {
+  for await (const objects of scanObjects(home.table, space.id)) {
+    const owners = await ownersOf(home.table, space, objects);
+    for (const object of objects) {
+      if (object.missing || owners.has(object.anchor)) continue;
+      yield { connector: space.connector, name: nameOf(object) };
+    }
+  }
+}
