@@ -5,24 +5,10 @@ import { begin } from "../../functions/workflow/begin/begin.ts";
 import { report as summarize } from "../../functions/workflow/report.ts";
 import { work } from "../../functions/workflow/work.ts";
 import { accountRules, employee, hrFile, staff } from "../kit/company.js";
+import { dyingAt } from "../kit/dying.js";
 import { openSite } from "../kit/site.js";
 import { account, hasSlapd } from "../kit/slapd.js";
 import { company, expectSilentRun } from "../kit/story.js";
-
-/** A home whose store dies at its nth write, having applied only some of it. */
-function dyingAt(home, nth) {
-  let writes = 0;
-  const table = {
-    ...home.table,
-    async write(items) {
-      if (++writes < nth) return home.table.write(items);
-      if (writes === nth)
-        await home.table.write(items.filter((_, index) => (index + nth) % 3 === 0));
-      throw new Error("The store died");
-    },
-  };
-  return { ...home, table };
-}
 
 describe("a run that stops at any write to the store", () => {
   // The target has no join rule for new accounts, so only their intents can tell that they are ours.
