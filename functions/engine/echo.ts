@@ -10,6 +10,14 @@ export function oursIn({ ours, attributes }: StagedObject): readonly string[] {
   return ours === "all" ? Object.keys(attributes) : (ours ?? []);
 }
 
+/** Those of these attributes that hold the system's own word, if any do. */
+export function ownWordsIn(object: StagedObject, names: readonly string[]) {
+  const ours = oursIn(object);
+  const isTheirs = (name: string) => !ours.includes(name) || object.ownWord?.[name];
+  const theirs = names.filter((name) => object.attributes[name] && isTheirs(name));
+  return theirs.length > 0 ? theirs : undefined;
+}
+
 /** Whether all that an import would read is what we last wrote. */
 export function isEcho({ sources }: Flow, space: Space, object: StagedObject): boolean {
   if (!object.ours) return false;

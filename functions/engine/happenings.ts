@@ -43,7 +43,7 @@ export function happeningOfWrite(
   intent: Intent,
   anchor: string,
 ): Happening & { kind: "write" } {
-  const { identity, change, was = {}, by, ruled } = intent;
+  const { identity, change, was = {}, by, ruled, theirs, disabled } = intent;
   const set = "set" in change ? change.set : {};
   const changes = changesOf(Object.keys(change.type === "delete" ? was : set), was, set);
   for (const [name, edit] of Object.entries((change.type === "modify" && change.edits) || {})) {
@@ -51,5 +51,6 @@ export function happeningOfWrite(
   }
   const { type, dn } = change;
   const newDn = change.type === "rename" ? change.newDn : undefined;
-  return { kind: "write", identity, space: space.id, anchor, dn, type, newDn, changes, by, ruled };
+  const subject = { identity, space: space.id, anchor, dn };
+  return { kind: "write", ...subject, type, newDn, changes, by, ruled, theirs, disabled };
 }

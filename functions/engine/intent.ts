@@ -3,7 +3,7 @@ import { checkObjectSize } from "../model/limits.ts";
 import type { Intent } from "../model/records.ts";
 import { type Attributes, NO_VALUES } from "../model/values.ts";
 import { setBy } from "./confirmation.ts";
-import { wordToKeep } from "./echo.ts";
+import { ownWordsIn, wordToKeep } from "./echo.ts";
 import { ruledIn } from "./events.ts";
 import type { Assessment, Subject } from "./export-flow.ts";
 
@@ -24,6 +24,7 @@ export function intentFor(
     ...common,
     ruled: ruledIn(link.outbound, set),
     ownWord,
+    theirs: ownWordsIn(object, Object.keys(set)),
     disabled: flips ? disabled : undefined,
   };
 }

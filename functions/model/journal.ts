@@ -29,6 +29,10 @@ export type Happening = {
       readonly by: string;
       /** The attributes whose values an event rule chose. */
       readonly ruled?: readonly string[];
+      /** The attributes in which it replaced that system's own word. */
+      readonly theirs?: readonly string[];
+      /** Whether it left the account disabled, if it changed that. */
+      readonly disabled?: boolean;
       /** Its answer was lost, and a later read showed it. It may be in the journal twice. */
       readonly recovered?: true;
     }

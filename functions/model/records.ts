@@ -114,6 +114,10 @@ export interface Intent {
   readonly by: string;
   readonly ruled?: readonly string[];
   readonly ownWord?: Attributes;
+  /** The attributes in which it replaces that system's own word. */
+  readonly theirs?: readonly string[];
+  /** It takes writes back. These attributes are `theirs` again, and the account may not be linked. */
+  readonly restores?: { readonly theirs: readonly string[]; readonly staysOurs: boolean };
   /** Whether the account is disabled once this is done, if that changes. */
   readonly disabled?: boolean;
   /** For the link of a new account. */

@@ -11,6 +11,8 @@ export type StepName =
   | "recheck"
   | "relocate"
   | "refetch"
+  | "restore"
+  | "restoreReferences"
   | "flow"
   | "join"
   | "reverseJoin"
@@ -43,6 +45,8 @@ export interface Task {
 
 /** The steps whose tasks are identities. */
 export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
+  "restore",
+  "restoreReferences",
   "derive",
   "reverseJoin",
   "provision",

@@ -5,7 +5,7 @@ import { getItems, itemId, itemKey, putItem } from "../store/records/inbox.ts";
 import type { SpaceContext } from "./batch.ts";
 
 /** An object has at most one inbox item, and an identity one on each other topic. */
-export type Topic = "import" | "derive" | "match" | "export";
+export type Topic = "import" | "derive" | "match" | "export" | "restore" | "references";
 
 const FIRST_DELAY_MS = 60_000;
 const LONGEST_DELAY_MS = 60 * 60_000;

@@ -10,7 +10,7 @@ import { type Context, inSpace, typeNamed } from "./batch.ts";
 import { hasUnusableEntries } from "./brake/doubt.ts";
 import type { Progress } from "./payload.ts";
 import { includesPhase } from "./request.ts";
-import { PHASES, type Turn } from "./schedule.ts";
+import { isWriting, PHASES, type Turn } from "./schedule.ts";
 
 /** The steps that only digest a complete earlier read, and so need no new one. */
 const DIGESTING: readonly StepName[] = [
@@ -69,8 +69,10 @@ export async function obstacleTo(
     const doubt =
       (await obstacleToCreating(context, space)) ?? missingKeys(context, space, absences);
     if (doubt) return doubt;
-  } else if (step !== "update") {
+  } else if (!isWriting({ step, subject })) {
     return;
+  } else if (step !== "update" && !includesPhase(context.run.request, "Poll")) {
+    return "only a run that polls can tell what has been edited since";
   }
   if (await hasOpenIntents(context.table, space.id)) {
     return `earlier writes to ${connector} are in doubt until it is read`;

@@ -28,6 +28,8 @@ export const PHASES: Record<StepName, WorkPhase> = {
   brakeImports: "SourceSync",
   provision: "AuxiliarySync",
   brakeCreations: "AuxiliarySync",
+  restore: "Export",
+  restoreReferences: "Export",
   create: "Export",
   update: "Export",
   brakeExports: "Export",
@@ -37,6 +39,7 @@ export const PHASES: Record<StepName, WorkPhase> = {
 /** Each batch for a file rewrites all of it, so those batches are larger. */
 const WHOLE_FILE_FACTOR = 5;
 
+const WRITING: readonly StepName[] = ["restore", "restoreReferences", "create", "update"];
 const CREATING: readonly StepName[] = ["provision", "create", "brakeCreations"];
 
 /** The steps that need to see all of their work in one place. */
@@ -80,6 +83,8 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("closeRead"),
     ...each("refetch"),
     { step: "recheck", subject: WHOLE_INBOX },
+    // An account has its own keys back before anyone is matched to it.
+    ...each("restore"),
     ...each("flow"),
     // Every link that can be made is made before a new identity is, and before anyone leaves.
     ...each("join"),
@@ -90,6 +95,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("regroup"),
     ...each("leave"),
     ...each("brakeImports"),
+    ...each("restoreReferences"),
     ...connectors.flatMap((plan) => outbound(plan.spaces)),
     ...outbound(spaces.filter(isRetired)),
     ...each("closePlan"),
@@ -97,7 +103,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
 }
 
 export function isWriting({ step }: Turn): boolean {
-  return step === "create" || step === "update";
+  return WRITING.includes(step);
 }
 
 /** How many shards may work on a list, and how much each takes at a time. */

@@ -7,6 +7,7 @@ import { create } from "./export/create.ts";
 import { update } from "./export/update.ts";
 import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
+import { restore } from "./restore/restore.ts";
 import { reverseJoin } from "./reverse-join/reverse-join.ts";
 import { derive } from "./source-sync/derive.ts";
 import { flow } from "./source-sync/flow.ts";
@@ -42,6 +43,8 @@ export const STEPS: Record<StepName, Step> = {
   recheck: (context, _inbox, tasks) => recheck(context, tasks),
   refetch: inOneSpace(refetch),
   relocate: inOneSpace(relocate),
+  restore: inOneSpace((batch) => restore(batch, "restore"), "restore"),
+  restoreReferences: inOneSpace((batch) => restore(batch, "restoreReferences"), "references"),
   flow: inOneSpace(flow, "import"),
   join: inOneSpace(join, "import"),
   reverseJoin: inOneSpace(reverseJoin, "match"),

@@ -42,7 +42,7 @@ export async function withFreeNames(batch: Batch, wanted: readonly Planned[]): P
 
 function wait(batch: Batch, write: Planned, name: string): void {
   // A circle shows only once all of its members are in the inbox, so a new rename looks twice.
-  const isNew = !batch.cases.waitsFor(write.identity.id, name);
+  const isNew = !batch.cases.waitsFor(write.retry.task.id, name);
   if (isNew && write.intent.change.type === "rename") {
     batch.ledger.request("recheck", WHOLE_INBOX, "waiting");
   }
@@ -53,20 +53,21 @@ function wait(batch: Batch, write: Planned, name: string): void {
 async function stepAside(batch: Batch, write: Planned, holder: StagedObject) {
   const { intent, identity } = write;
   const { change } = intent;
-  if (change.type !== "rename" || !(await leadsCircle(batch, identity.id, holder)))
-    return undefined;
+  if (change.type !== "rename" || !(await leadsCircle(batch, write, holder))) return undefined;
   const newDn = interimDn(batch.space, change.dn, identity.id);
   if (!newDn) return undefined;
   return { ...write, intent: { ...intent, change: { ...change, newDn } } };
 }
 
-async function leadsCircle(batch: Batch, id: string, first: StagedObject): Promise<boolean> {
+async function leadsCircle(batch: Batch, write: Planned, first: StagedObject): Promise<boolean> {
   const { table, space } = batch;
+  const { id } = write.identity;
+  const topic = write.intent.restores ? "restore" : "export";
   let holder: StagedObject | undefined = first;
   for (let length = 0; holder && length < LONGEST_CIRCLE; length++) {
     const owner: Identity | undefined = (await ownersOf(table, space, [holder])).get(holder.anchor);
     if (!owner || owner.id <= id) return owner?.id === id;
-    const item: InboxItem | undefined = (await itemsOn(batch, "export", [owner.id])).get(owner.id);
+    const item: InboxItem | undefined = (await itemsOn(batch, topic, [owner.id])).get(owner.id);
     const wants: string | undefined = item?.kind === "error" ? item.wants : undefined;
     if (wants === undefined) return false;
     holder = (await objectsNamed(table, space, [wants])).get(nameKey(space, wants));

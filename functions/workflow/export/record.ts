@@ -1,6 +1,7 @@
 import { afterWrite, type Confirmation, netEffect } from "../../engine/confirmation.ts";
 import { isSource } from "../../engine/consequences.ts";
 import { attach, unlink } from "../../engine/lifecycle.ts";
+import { restoredCopy } from "../../engine/reversal/restored-copy.ts";
 import type { Change } from "../../model/change.ts";
 import type { Identity, Intent, Link, StagedObject } from "../../model/records.ts";
 import type { Effect } from "../../model/run.ts";
@@ -39,20 +40,25 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
     epoch: run.epoch,
     effect: netEffect(earlierEffect(context, sent), change.type),
   };
-  const object = Object.assign(afterWrite(space, before, intent, change, confirmation), {
+  const copy = afterWrite(space, before, intent, change, confirmation);
+  const { restores } = intent;
+  const object = Object.assign(restores ? restoredCopy(copy, change, restores) : copy, {
     written,
     // `flow` takes this back if it is in scope.
     putOutside: space.inbound.scope && true,
   });
   ledger.saveObject(space, before, object);
   // Unique values flow back, and a value that we overwrote is no longer this system's word.
-  if (isSource(space) || space.inbound.scope)
+  if (isSource(space) || space.inbound.scope || restores)
     ledger.enqueue("flow", space.id, { id: object.anchor });
   if (change.type === "rename" && space.mirror) {
     ledger.enqueue("relocate", space.id, { id: object.anchor, stale: [change.dn] });
   }
 
   if (change.type === "modify" && intent.disabled === undefined) return;
+  // An account that was unlinked is restored, and stays unlinked.
+  if (change.type !== "add" && restores && identity.links[space.slot]?.anchor !== change.anchor)
+    return;
   const link: Omit<Link, "anchor"> = identity.links[space.slot] ?? {
     by: "provisioning",
     outbound: intent.outbound,

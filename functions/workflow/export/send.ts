@@ -48,7 +48,8 @@ function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
     countWrite(batch, write);
     ledger.note(happeningOfWrite(space, write.intent, outcome.anchor));
     recordWrite(batch, write, outcome);
-    if (write.sequel) ledger.enqueue("update", space.id, write.sequel);
+    if (write.sequel)
+      ledger.enqueue(write.intent.restores ? write.retry.step : "update", space.id, write.sequel);
   } else if (outcome.status === "refused") {
     if (outcome.nameTakenOutOfScope) yieldName(batch, write, outcome.message);
     else failWrite(batch, write, outcome.message);

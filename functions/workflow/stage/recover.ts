@@ -3,6 +3,7 @@ import { happeningOfWrite } from "../../engine/happenings.ts";
 import { nameKey, nameTakenBy } from "../../engine/terms.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
+import { getObjects } from "../../store/records/objects.ts";
 import type { SpaceContext } from "../batch.ts";
 import { recordWrite, type Sent } from "../export/record.ts";
 import { accountsOf, ownersOf } from "../links.ts";
@@ -18,6 +19,14 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
     const ids = intents.map((intent) => intent.identity);
     const identities = await getIdentities(table, ids);
     const accounts = await accountsOf(table, space, identities.values());
+    // An account that is restored may be linked to nobody.
+    const restored = await getObjects(
+      table,
+      space.id,
+      intents.flatMap(({ change, restores }) =>
+        restores && change.type !== "add" ? change.anchor : [],
+      ),
+    );
     const names = intents.flatMap(({ change }) => nameTakenBy(space, change) ?? []);
     const named = await objectsNamed(table, space, names);
     const owners = await ownersOf(table, space, named.values());
@@ -34,7 +43,10 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
       const { change } = intent;
       const identity = identities.get(intent.identity);
       if (!identity) continue;
-      const account = accounts.get(identity.id);
+      const account =
+        intent.restores && change.type !== "add"
+          ? restored.get(change.anchor)
+          : accounts.get(identity.id);
       if (change.type === "delete") {
         if (account?.missing) recover({ intent, identity, before: account }, account);
         continue;

@@ -1,0 +1,38 @@
+import { type Written, withWrite } from "../../engine/reversal/net.ts";
+import { PARTS, type Reversal } from "../../model/reversal.ts";
+import { getReversals, putReversals } from "../../store/records/reversals.ts";
+import type { SpaceContext } from "../batch.ts";
+import { withReferents } from "./referents.ts";
+
+/**
+ * Has this run, or the next that can, take back some writes to an account that is being unlinked.
+ * `writes` are the journal's, oldest first, and `by` is the cause that it will give for the new ones.
+ * No link is made, and what is restored is that system's own word again. The caller commits, also
+ * between two calls for one identity.
+ */
+export async function scheduleReversal(
+  context: SpaceContext,
+  { identity, anchor, by }: { identity: string; anchor: string; by: string },
+  writes: readonly Written[],
+): Promise<void> {
+  if (writes.length === 0) return;
+  const known = (await getReversals(context.table, context.space.id, [identity])).get(identity);
+  const net = writes.reduce(withWrite, { anchor, by, pending: PARTS, changes: {} });
+  const others = known?.filter((other) => other.anchor !== anchor) ?? [];
+  await schedule(context, new Map([[identity, [...others, { ...net, anchor }]]]));
+}
+
+/** Stores these identities' reversals, of which the last is new, and the work of carrying it out. */
+export async function schedule(
+  context: SpaceContext,
+  byIdentity: ReadonlyMap<string, readonly Reversal[]>,
+): Promise<void> {
+  const { space, ledger } = context;
+  const fresh = [...byIdentity.values()].flatMap((all) => all.slice(-1));
+  const pinned = await withReferents(context, fresh, "after");
+  for (const [id, all] of byIdentity) {
+    ledger.writeFirst(putReversals(space.id, id, all.map(pinned)));
+    ledger.enqueue("restore", space.id, { id });
+    ledger.enqueue("restoreReferences", space.id, { id });
+  }
+}
