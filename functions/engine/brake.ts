@@ -31,8 +31,13 @@ export function decisivePopulation(count: number, limit?: Limit): number {
   return limit !== "off" && "percent" in limit ? Math.ceil((count * 100) / limit.percent) : 0;
 }
 
+/** Nothing where the default applies. */
+export function limitOn(limits: Limits, kind: HazardKind): Limit | undefined {
+  return limits[kind] ?? (OPTIONAL.includes(kind) ? "off" : undefined);
+}
+
 export function isWatched(limits: Limits, kind: HazardKind): boolean {
-  return !OPTIONAL.includes(kind) || (limits[kind] !== undefined && limits[kind] !== "off");
+  return limitOn(limits, kind) !== "off";
 }
 
 /** How many passed by themselves in the last hour. What a person approved is not counted. */
@@ -77,12 +82,11 @@ export function restamp(
   before: Proposal | undefined,
   now: Moment,
 ): Proposal["hazards"] {
-  return hazards.map(
-    (hazard) =>
-      before?.hazards.find(
-        ({ kind, fingerprint }) => kind === hazard.kind && fingerprint === hazard.fingerprint,
-      ) ?? { ...hazard, since: now },
-  );
+  return hazards.map((hazard) => {
+    const earlier = before?.hazards.find(({ kind }) => kind === hazard.kind);
+    if (earlier?.fingerprint === hazard.fingerprint) return earlier;
+    return { ...hazard, since: now, revised: earlier && true };
+  });
 }
 
 function isRecent({ outcome, at }: Verdict, now: number): boolean {

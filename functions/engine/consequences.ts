@@ -68,7 +68,7 @@ export function consequencesOf(transition: Transition): FollowUp[] {
   }
   const [home] = type.spaces;
   if (home && needsDeriving(type) && mayDeriveAnew(transition)) {
-    work.push({ step: "derive", space: home, task: plain });
+    work.push({ step: "derive", space: home, task: isApprovedLeaver(transition) ? update : plain });
   }
   for (const space of type.groupedBy) work.push(...regroupings(transition, space));
   return work;
@@ -134,9 +134,19 @@ function mayDeriveAnew({ type, was, is, changed, cameOrWent }: Transition): bool
   return (type.owner ?? []).some(({ slot }) => isCandidate(was, slot) !== isCandidate(is, slot));
 }
 
-function regroupings({ was, is }: Transition, space: Space): FollowUp[] {
+function isApprovedLeaver({ is, warrant }: Transition): boolean {
+  return warrant === "approved" && is.identity.departed !== undefined;
+}
+
+function regroupings(transition: Transition, space: Space): FollowUp[] {
+  const { was, is } = transition;
+  const excuses = isApprovedLeaver(transition) ? [excuse.formerMember(is.identity.id)] : undefined;
   const name = fact.groups(space.id);
   const [before, after] = [was?.values[name], is.values[name]];
   const keys = new Set([...except(before, after), ...except(after, before)].map(fold));
-  return [...keys].map((id) => ({ step: "regroup", space, task: { id, stale: [is.identity.id] } }));
+  return [...keys].map((id) => ({
+    step: "regroup",
+    space,
+    task: { id, excuses, stale: [is.identity.id] },
+  }));
 }

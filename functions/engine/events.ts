@@ -10,22 +10,28 @@ import {
   NO_VALUES,
   type Value,
 } from "../model/values.ts";
-import { asksIn, isWithheld, withPolicy } from "./approvals.ts";
+import {
+  asksIn,
+  carriedOver,
+  covers,
+  type Destination,
+  isWithheld,
+  withPolicy,
+} from "./approvals.ts";
 import { oncePer } from "./once-per.ts";
 
 // Rules are about changes, and the engine about states. The bridge is a link's memory: rules run
 // once for each change, and what they decide is kept, so looking again gives the same answer.
 
-export interface Occasion {
+export interface Occasion extends Destination {
   readonly attributes: Attributes;
   readonly memory?: Memory;
   /** Given where the attributes cannot show it. */
   readonly event?: "add" | "delete";
   /** The attributes whose change is only our own echo. */
   readonly quiet?: readonly string[];
-  /** What the destination has now, and what approvers have answered. */
-  readonly current?: Attributes;
-  readonly consents?: Consents;
+  /** The account is disabled, so an add would enable it. */
+  readonly isDisabled?: boolean;
 }
 
 export interface Reaction {
@@ -50,9 +56,12 @@ export function memoryOfFound({ rules }: Direction): Memory | undefined {
 type Overrides = Record<string, readonly Value[] | null>;
 /** What rules have decided so far. `bases` are the digests of what flowed before this change. */
 interface Rulings {
+  readonly event: Memory["event"];
   readonly overrides: Overrides;
   readonly waits: Record<string, Wait>;
   readonly bases?: Memory["flowed"];
+  /** The object or account as a whole comes or goes. */
+  readonly isWhole?: boolean;
 }
 
 type Compute = (attributes: Attributes) => Attributes;
@@ -80,14 +89,16 @@ export function react(direction: Direction, occasion: Occasion, flows: Compute):
   const overrides = { ...earlier?.overrides };
   for (const name of altered) delete overrides[name];
   // A wait outlasts further changes, or a second edit would slip the first past its approvers.
-  const rulings = {
+  const rulings: Rulings = {
+    event: change.event,
     overrides,
-    waits: hasApprovals(direction) ? { ...earlier?.waits } : {},
+    waits: carriedOver(direction.rules, earlier?.waits, attributes, isNew),
     bases: memory?.flowed,
+    // Someone who is back before their delete was carried out has nothing to be added.
+    isWhole: occasion.event !== undefined || (change.event === "add" && occasion.isDisabled),
   };
   const isAborted = isNew && runRules(direction, attributes, flowed, altered, rulings);
-  const isWhole = isNew && (change.event === "add" || change.event === "delete");
-  const { waits, ...outcome } = concluded(flowed, rulings, occasion, { isAborted, isWhole });
+  const { waits, ...outcome } = concluded(flowed, rulings, occasion, isAborted);
   return { ...outcome, memory: { ...change, flowed: digests, overrides, waits } };
 }
 
@@ -99,46 +110,40 @@ export function reactToDelete(
   consents?: Consents,
 ) {
   const attributes = withEvent(direction, last, { event: "delete", old: { ...last, ...seen } });
-  const rulings = { overrides: {}, waits: {} };
+  const rulings: Rulings = { event: "delete", overrides: {}, waits: {}, isWhole: true };
   const isAborted = runRules(direction, attributes, {}, [], rulings);
-  const { flowed, aborted, asks } = concluded(
-    {},
-    rulings,
-    { consents },
-    { isAborted, isWhole: true },
-  );
+  const { flowed, aborted, asks } = concluded({}, rulings, { consents }, isAborted);
   return { aborted, asks, set: flowed };
 }
 
 /** Applies the overrides, and holds back what lacks approval. */
 function concluded(
   given: Attributes,
-  { overrides, waits }: Rulings,
-  { current, consents }: Pick<Occasion, "current" | "consents">,
-  { isAborted, isWhole }: { isAborted: boolean; isWhole: boolean },
+  { event, overrides, waits, isWhole }: Rulings,
+  destination: Destination,
+  isAborted: boolean,
 ) {
   const { flowed, held } = overridden(given, overrides);
-  const asked = isWhole ? { ...flowed, [fact.event]: NO_VALUES } : flowed;
   const asks =
-    isWhole && isAborted ? NO_ASKS : asksIn({ waits, flowed: asked, current, consents, isWhole });
-  const withheld = asks.filter(isWithheld).map(({ name }) => name);
-  for (const name of withheld) delete flowed[name];
+    isWhole && isAborted
+      ? NO_ASKS
+      : asksIn(waits, { ...flowed, [fact.event]: [event] }, held, destination);
+  const unapproved = asks.filter(isWithheld).map(({ name }) => name);
+  const waitsAsWhole = fact.event in waits && unapproved.length > 0;
+  const withheld = waitsAsWhole ? asks.map(({ name }) => name) : unapproved;
   // An attribute that is aborted, or has no flow just now, must still be approved when it has one.
+  const isDormant = (name: string) => !(name in flowed) && !asks.some((ask) => ask.name === name);
   const waiting = Object.entries(waits).filter(
-    ([name]) =>
-      name !== fact.event && (withheld.includes(name) || !(name in given) || held.includes(name)),
+    ([name]) => withheld.includes(name) || isDormant(name),
   );
+  for (const name of withheld) delete flowed[name];
   return {
     flowed,
     held: [...held, ...withheld],
-    aborted: isAborted || (isWhole && withheld.length > 0),
+    aborted: isAborted || waitsAsWhole,
     asks,
     waits: unlessEmpty(Object.fromEntries(waiting)),
   };
-}
-
-function hasApprovals({ rules }: Direction): boolean {
-  return rules.some(({ approval }) => approval);
 }
 
 /** Those of these attributes whose values a rule chose, if there are any. */
@@ -215,10 +220,11 @@ function runRules(
   attributes: Attributes,
   flowed: Attributes,
   altered: readonly string[],
-  { overrides, waits, bases }: Rulings,
+  { overrides, waits, bases, isWhole }: Rulings,
 ): boolean {
   const before = { ...overrides };
-  for (const { when, apply, call, approval, abort, last } of rules) {
+  for (const rule of rules) {
+    const { when, apply, call, approval, abort, last } = rule;
     if (when && !when.holds(attributes)) continue;
     for (const flow of apply) {
       if (flow.applies?.(attributes) ?? true) overrides[flow.to] = flow.evaluate(attributes);
@@ -226,10 +232,9 @@ function runRules(
     if (call) Object.assign(overrides, call.run(attributes, overridden(flowed, overrides).flowed));
     if (approval) {
       const ruled = Object.keys(overrides).filter((name) => overrides[name] !== before[name]);
-      const whole = attributes[fact.event]?.[0] === "delete" ? [fact.event] : [];
-      for (const name of [...altered, ...ruled, ...whole]) {
-        if (approval.attributes?.includes(name) === false) continue;
-        waits[name] = withPolicy(waits[name], approval.policy, bases?.[name]);
+      for (const name of [...altered, ...ruled, ...(isWhole ? [fact.event] : [])]) {
+        if (covers(rule, name))
+          waits[name] = withPolicy(waits[name], approval.policy, bases?.[name]);
       }
     }
     for (const name of altered) {

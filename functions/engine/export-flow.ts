@@ -5,6 +5,7 @@ import type { Change } from "../model/change.ts";
 import { fact } from "../model/facts.ts";
 import { type Identity, type Link, type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
+import type { Destination } from "./approvals.ts";
 import { deprovisioning } from "./deprovisioning.ts";
 import { type Reaction, react } from "./events.ts";
 import { inContext } from "./facts.ts";
@@ -80,14 +81,15 @@ export function reactionFor(
   subject: Subject,
   flows: readonly Flow[],
   link?: Link,
-  current?: Attributes,
+  has?: Destination["has"],
 ): Reaction {
   const { type, space, identity, values, consents } = subject;
   const occasion = {
     attributes: inContext(type, space, "outbound", identity, values, link?.by ?? "provisioning"),
     memory: link?.outbound,
     event: link ? undefined : ("add" as const),
-    current,
+    isDisabled: link?.disabled,
+    has,
     consents,
   };
   return react(space.outbound, occasion, (attributes) => {
@@ -110,7 +112,8 @@ function upkeep(
 ): Assessment {
   const { type, space, values } = subject;
   const flows = exportsOf(type, space, values, object.attributes);
-  const { flowed, aborted, asks, memory } = reactionFor(subject, flows, link, object.attributes);
+  const has = hasAlready(subject, flows, object, view);
+  const { flowed, aborted, asks, memory } = reactionFor(subject, flows, link, has);
   const approval = { asks, event: memory?.event ?? "modify" };
   const enables = link.disabled === true;
   if (enables && aborted && memory?.event === "add") {
@@ -147,6 +150,23 @@ function upkeep(
     object: isPlaced ? object : { ...object, placed: unlessEmpty(placed) },
     disabled: false,
     approval,
+  };
+}
+
+/** What would take no write needs no approval, unless a reference in it may yet come to resolve. */
+function hasAlready(
+  subject: Subject,
+  flows: readonly Flow[],
+  object: StagedObject,
+  view: OutboundView,
+) {
+  return (name: string, values: readonly Value[]) => {
+    const flow = flows.find(({ to }) => to === name);
+    if (!flow) return newDnFor(subject, object.dn, {}, values, view.nameOf) === undefined;
+    const wanted = resolved(flow, values, view.resolve);
+    return (
+      wanted.length === values.length && !valuesToWrite(subject.space, flow, object, wanted, view)
+    );
   };
 }
 

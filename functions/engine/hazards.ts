@@ -1,12 +1,15 @@
 import type { Flow, Reference } from "../config/rules.ts";
 import type { Space } from "../config/topology.ts";
+import type { Ask } from "../model/approval.ts";
 import type { Change, Edit } from "../model/change.ts";
+import { fact } from "../model/facts.ts";
 import type { Hazard, HazardKind } from "../model/hazard.ts";
 import { digestOf } from "../model/ids.ts";
 import { type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, except, NO_VALUES, sameValues, type Value } from "../model/values.ts";
 import { isWatched } from "./brake.ts";
 import { without } from "./echo.ts";
+import { someOf } from "./excerpts.ts";
 import type { Difference } from "./export-flow.ts";
 import { editBetween, isList, isMembership } from "./members.ts";
 import { namingAttributes } from "./naming.ts";
@@ -20,6 +23,9 @@ export const excuse = {
   formerKey: (value: Value) => `key/${value}`,
   /** For the rest of a change that was released, and takes several writes. */
   released: (attribute: string) => `released/${attribute}`,
+  renaming: "renaming",
+  /** For a computed group: this member's departure was approved. */
+  formerMember: (id: string) => `member/${id}`,
 };
 
 /** An account, how it should change, and the excuses that came with the task. */
@@ -47,15 +53,41 @@ export function hazardsOf(situation: Situation): Hazard[] {
   }
   const hazards: Hazard[] = [];
   const { newDn } = difference;
-  if (newDn) hazards.push({ kind: "renamed", weight: 1, fingerprint: digestOf(newDn) });
+  if (newDn && !excuses.includes(excuse.renaming)) {
+    hazards.push({
+      kind: "renamed",
+      weight: 1,
+      fingerprint: digestOf(newDn),
+      detail: `to ${newDn}`,
+    });
+  }
   const losses = lossesIn(situation, difference);
   for (const kind of ["cleared", "removed", "overwritten"] as const) {
     const lost = losses.filter((loss) => loss.kind === kind);
     if (lost.length === 0) continue;
     const weight = kind === "removed" ? lost.flatMap((loss) => loss.values).length : lost.length;
-    hazards.push({ kind, weight, fingerprint: digestOf(JSON.stringify(lost)) });
+    const detail = lost.map((loss) => describeLoss(situation.space, loss)).join("; ");
+    hazards.push({ kind, weight, fingerprint: digestOf(JSON.stringify(lost)), detail });
   }
   return hazards;
+}
+
+/** What approvers have granted does not stop at the brake as well. */
+export function excusesFor(asks: readonly Ask[], { dn }: StagedObject): string[] {
+  return asks.flatMap(({ name, values, answer }) => {
+    if (answer !== "granted") return [];
+    if (name === fact.event) return values[0] === "delete" ? excuse.departure : [];
+    const renames = name === fact.parent || (dn && namingAttributes(dn).includes(name));
+    return [excuse.released(name), ...(renames ? [excuse.renaming] : [])];
+  });
+}
+
+function describeLoss(space: Space, { attribute, values, wanted }: Loss): string {
+  const name = space.attributes.get(attribute) ?? attribute;
+  if (space.secrets.includes(attribute)) return `${name} (secret)`;
+  return wanted
+    ? `${name} ${someOf(values)} → ${someOf(wanted)}`
+    : `${name} loses ${someOf(values)}`;
 }
 
 /** The excuses that would each release a held loss of a reference. */
@@ -140,7 +172,7 @@ function lossIn(
   const attribute = flow.to;
   const held = object.attributes[attribute] ?? NO_VALUES;
   const namesMembers = flow.reference !== undefined || isMembership(attribute);
-  if (!namesMembers && wanted.length >= (flow.leaves ? held.length : 1)) return;
+  if (!namesMembers && wanted.length >= (flow.secret ? 1 : held.length)) return;
   if (difference.kind === "update" && difference.enables && space.disabled[attribute]) return;
   const excused = new Set(excuses);
   if (excused.has(excuse.released(attribute))) return;
@@ -164,13 +196,16 @@ function overwriting(
 ): Loss | undefined {
   const { to: attribute, reference } = flow;
   const held = object.attributes[attribute];
-  if (!isWatched(space.brake, "overwritten") || !held || isList(flow, held, wanted)) return;
+  if (!isWatched(space.brake, "overwritten") || !held) return;
+  if (excuses.includes(excuse.released(attribute))) return;
   if (wanted.length === 0 || (difference.kind === "update" && difference.enables)) return;
   if (flow.inputs.some((name) => excuses.includes(excuse.withdrawn(name)))) return;
+  const excused = new Set(excuses);
   const values = except(held, wanted).filter(
-    (name) => !reference || !excuses.includes(excuseFor(space, reference, name)),
+    (name) => !reference || !excused.has(excuseFor(space, reference, name)),
   );
-  return values.length > 0 ? { kind: "overwritten", attribute, values, wanted } : undefined;
+  if (values.length === 0) return undefined;
+  return { kind: "overwritten", attribute, values, wanted: except(wanted, held) };
 }
 
 function excuseFor(space: Space, reference: Reference | undefined, name: Value): string {

@@ -6,6 +6,7 @@ import {
   type Attributes,
   digestOfValues,
   NO_VALUES,
+  sameValues,
   type Value,
   withValues,
 } from "../model/values.ts";
@@ -102,8 +103,13 @@ function reactionTo(
     memory: before?.inbound,
     event: isGone ? "delete" : before && !before.excluded ? undefined : "add",
     quiet: before?.inbound ? oursIn(object) : NO_VALUES,
-    current: before?.words ? undefined : before?.values,
     consents,
+    has: (name, values) =>
+      sameValues(before?.values?.[name] ?? before?.words?.[name]?.values, values),
+    drops: (name) => {
+      const flow = before?.values?.[name] && flows.find(({ to }) => to === name);
+      return flow !== undefined && !isEcho(flow, space, object);
+    },
   };
   return react(space.inbound, occasion, (attributes) => {
     const flowed: Record<string, readonly Value[]> = {};

@@ -6,6 +6,7 @@ import { fact } from "../model/facts.ts";
 import { checkObjectSize } from "../model/limits.ts";
 import { type Identity, type Intent, type Provisional, withKey } from "../model/records.ts";
 import type { Value } from "../model/values.ts";
+import { hasApprovals } from "./approvals.ts";
 import { ruledIn } from "./events.ts";
 import { type OutboundView, reactionFor, type Subject } from "./export-flow.ts";
 import { resolved } from "./import-flow.ts";
@@ -35,7 +36,7 @@ export function isOwedAccount(subject: Subject, now: number): boolean {
 /** The approvals that a new account needs. Throws `ObjectError`. */
 export function asksForAccount(subject: Subject, now: number): readonly Ask[] {
   const { type, space, identity, values } = subject;
-  if (!space.provision || !space.outbound.rules.some(({ approval }) => approval)) return [];
+  if (!space.provision || !hasApprovals(space.outbound)) return [];
   return isEntitled(space, identity, values, now)
     ? reactionFor(subject, exportsOf(type, space, values)).asks
     : [];

@@ -13,9 +13,11 @@ export interface Wait {
   readonly policies: readonly Policy[];
   /** A digest of the values before the change, a return to which needs no approval. */
   readonly base?: string;
+  /** Another change has come since, so the rules cannot be asked about this one again. */
+  readonly older?: true;
 }
 
-/** One question: may this attribute have these values? A delete is asked under `fact.event`. */
+/** One question: may this attribute have these values? An add or delete is asked under `fact.event`. */
 export interface Ask {
   readonly name: string;
   readonly values: readonly Value[];

@@ -19,6 +19,8 @@ export interface Hazard {
   readonly weight: number;
   /** Differs when the change does, so that a release covers only what was seen. */
   readonly fingerprint: string;
+  /** What would change, for a hold's sample. */
+  readonly detail?: string;
 }
 
 /** Orders all steps of all runs. Moments compare as text. */
@@ -30,7 +32,13 @@ export interface Proposal {
   readonly label: string;
   /** Those of the task that made it, for when the brake sends it back. */
   readonly excuses?: readonly string[];
-  readonly hazards: readonly (Hazard & { readonly since: Moment })[];
+  readonly hazards: readonly Waiting[];
+}
+
+export interface Waiting extends Hazard {
+  readonly since: Moment;
+  /** It took the place of another of its kind, and may include what that one was held for. */
+  readonly revised?: true;
 }
 
 /** Settles every hazard of one kind up to a moment that no earlier verdict has settled. */

@@ -1,7 +1,6 @@
 import type { Policy } from "./approval.ts";
 import type { Change } from "./change.ts";
 import type { HazardKind, Moment } from "./hazard.ts";
-import type { ValueChanges } from "./journal.ts";
 import type { Side } from "./records.ts";
 import type { StepName, Task } from "./work.ts";
 
@@ -24,6 +23,7 @@ export interface Retry {
 export interface Candidate {
   /** An anchor or an identity's id. */
   readonly id: string;
+  readonly side: Side;
   readonly label: string;
   /** Why it cannot be chosen, if it cannot. */
   readonly unavailable?: string;
@@ -31,7 +31,7 @@ export interface Candidate {
 
 export interface AmbiguousItem extends Item {
   readonly kind: "ambiguous";
-  /** The side of the one who waits; the candidates are on the other. */
+  /** The side of the one who waits; the candidates are on the other, but for twins. */
   readonly side: Side;
   /** The join terms that led to the candidates. */
   readonly terms: readonly string[];
@@ -42,6 +42,7 @@ export interface AmbiguousItem extends Item {
 export interface HeldItem extends Item {
   readonly kind: "held";
   readonly hazard: HazardKind;
+  readonly cause: string;
   readonly count: number;
   readonly sample: readonly string[];
   readonly upTo: Moment;
@@ -58,12 +59,21 @@ export interface ErrorItem extends Item {
   readonly wants?: string;
 }
 
+/** What would become of one attribute. Of a list, only the values that would go and come. */
+export interface ShownChange {
+  readonly attribute: string;
+  readonly before: readonly string[];
+  readonly after: readonly string[];
+  /** How many further values would go or come. */
+  readonly more?: number;
+}
+
 export interface ApprovalItem extends Item {
   readonly kind: "approval";
   readonly way: "inbound" | "outbound";
   readonly event: Change["type"];
   readonly identity?: string;
-  readonly changes: ValueChanges;
+  readonly changes: readonly ShownChange[];
   /** What exactly is asked, by attribute. */
   readonly digests: Readonly<Record<string, string>>;
   /** Each must be met. */

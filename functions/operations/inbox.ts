@@ -23,10 +23,9 @@ const ITEM_ID = /^[0-9a-f]{12}$/;
 export async function* listInbox({ home }: Site, all = false): AsyncGenerator<ShownItem> {
   await getManifest(home.table);
   for await (const items of scanInbox(home.table)) {
-    const ids = items.map((item) => item.id);
-    const decisions = await getDecisions(home.table, ids);
+    const decisions = await getDecisions(home.table, items);
     for (const item of items) {
-      const shown = show(item, decisions.get(item.id));
+      const shown = show(item, decisions.get(item.id)?.[0]);
       if (all || shown.status === "open") yield shown;
     }
   }

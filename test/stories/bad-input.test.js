@@ -100,7 +100,7 @@ describe.skipIf(!hasSlapd)("a row that cannot be used", () => {
 
       const report = await site.run();
       expect(report.connectors.directory.exported).toEqual(counts({ modified: 1 }));
-      expect(report.inbox).toEqual({ ambiguous: 0, held: 1, error: 1 });
+      expect(report.inbox).toEqual({ ambiguous: 0, held: 1, approval: 0, error: 1 });
       expect((await site.inbox()).find(({ kind }) => kind === "error").summary).toMatch(cause);
       expect(await expectSilentRun({ site, directory })).toMatchObject({ status: "attention" });
 

@@ -128,7 +128,7 @@ describe.skipIf(!hasSlapd)("a further kind of account", () => {
     site.file.connectors.directory.objects.admin = undefined;
     await site.run();
     const [item] = await site.inbox();
-    expect(item).toMatchObject({ kind: "held", sample: [ADM_LEE] });
+    expect(item).toMatchObject({ kind: "held", sample: [`${ADM_LEE}: Ann Lee (hr 1)`] });
     await site.approve(item);
     await runToRest(site);
     expect(await names(directory)).toEqual([ADM_LEE, ALEE, BROY]);

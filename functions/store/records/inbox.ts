@@ -2,7 +2,9 @@ import { digestOf } from "../../model/ids.ts";
 import type { Decision, InboxItem } from "../../model/inbox.ts";
 import type { Side } from "../../model/records.ts";
 import type { Key, Table, Write } from "../table.ts";
-import { getOne, getRare, isEmpty, put, scan } from "./json.ts";
+import { getById, getOne, getRare, isEmpty, put, scan } from "./json.ts";
+
+const MOST_VOTES = 1000;
 
 /** The same cause always gives the same id, so an item is replaced and never repeated. */
 export function itemId(...cause: readonly string[]): string {
@@ -38,8 +40,23 @@ export function decisionKey({ item, by }: Pick<Decision, "item" | "by">): Key {
   };
 }
 
-export function getDecisions(table: Table, ids: Iterable<string>) {
-  return getRare<Decision>(table, "decisions", ids);
+/** The answers to these items that no run has acted on, by item. */
+export async function getDecisions(table: Table, items: readonly InboxItem[]) {
+  if (items.length === 0 || !(await hasDecisions(table))) return new Map<string, Decision[]>();
+  const keyOf = (sort: string) => ({ partition: "decisions", sort });
+  const idsOf = (isApproval: boolean) =>
+    items.filter(({ kind }) => (kind === "approval") === isApproval).map(({ id }) => id);
+  const single = await getById<Decision>(table, idsOf(false), keyOf);
+  const answers = new Map([...single].map(([id, decision]) => [id, [decision]]));
+  const voted = idsOf(true);
+  const votes = await table.query(
+    voted.map((id) => ({ partition: "decisions", prefix: `${id}#`, limit: MOST_VOTES })),
+  );
+  voted.forEach((id, index) => {
+    const found = votes[index]?.map(({ value }): Decision => JSON.parse(value));
+    if (found?.length) answers.set(id, found);
+  });
+  return answers;
 }
 
 export async function hasDecisions(table: Table): Promise<boolean> {

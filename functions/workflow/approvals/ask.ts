@@ -1,8 +1,7 @@
 import { distinctPolicies } from "../../engine/approvals.ts";
 import type { Ask, Consents } from "../../model/approval.ts";
 import type { Change } from "../../model/change.ts";
-import type { Retry } from "../../model/inbox.ts";
-import type { ValueChanges } from "../../model/journal.ts";
+import type { Retry, ShownChange } from "../../model/inbox.ts";
 import { isSameRecord } from "../../model/records.ts";
 import { consentsKey, type Way } from "../../store/records/consents.ts";
 import { itemId, itemKey, putItem } from "../../store/records/inbox.ts";
@@ -17,14 +16,14 @@ export interface Request {
   readonly retry: Retry["step"];
   label(): string;
   /** What an approver is shown of these. */
-  changes(open: readonly Ask[]): ValueChanges;
+  changes(open: readonly Ask[]): ShownChange[];
 }
 
-const VERBS: Record<Change["type"], string> = {
-  add: "add",
+const NOUNS: Record<Change["type"], string> = {
+  add: "addition",
   modify: "change",
   rename: "rename",
-  delete: "delete",
+  delete: "removal",
 };
 
 /** Makes the inbox show exactly what is still open, and forgets answers to what is asked no more. */
@@ -41,10 +40,8 @@ export function ask(
   const open = asks.filter(({ answer }) => !answer);
   const digests = Object.fromEntries(open.map(({ name, digest }) => [name, digest]));
   // The id follows from the exact change, so an answer to it cannot apply any other.
-  const item =
-    open.length > 0
-      ? itemId("approval", space.id, way, subject, JSON.stringify(digests))
-      : undefined;
+  const asked = JSON.stringify(Object.entries(digests).sort());
+  const item = open.length > 0 ? itemId("approval", space.id, way, subject, asked) : undefined;
   const answers = Object.fromEntries(
     asks.flatMap(({ name, digest, answer }) => (answer ? [[name, { digest, answer }]] : [])),
   );
@@ -54,7 +51,7 @@ export function ask(
   if (known?.item && known.item !== item) ledger.writeFirst(itemKey(known.item));
   if (request && item && item !== known?.item) {
     ledger.writeFirst(
-      putItem({ id: item, way, digests, ...described(context, subject, request, open) }),
+      putItem({ id: item, way, digests, ...described(context, way, subject, request, open) }),
     );
   }
   const key = consentsKey(space.id, way, subject);
@@ -64,6 +61,7 @@ export function ask(
 
 function described(
   { runtime, space }: SpaceContext,
+  way: Way,
   id: string,
   request: Request,
   open: readonly Ask[],
@@ -71,12 +69,12 @@ function described(
   const { event, identity, retry } = request;
   const policies = distinctPolicies(open.flatMap((one) => one.policies));
   const seconds = Math.min(...policies.map((policy) => policy.seconds));
-  const direction = retry === "flow" || retry === "leave" ? "from" : "in";
+  const [noun, direction] = [NOUNS[event], way === "inbound" ? "from" : "in"];
   return {
     kind: "approval",
     connector: space.connector,
     type: space.objectType,
-    summary: `${request.label()}: a rule wants this ${VERBS[event]} ${direction} ${space.connector} approved`,
+    summary: `${request.label()}: this ${noun} ${direction} ${space.connector} needs approval`,
     status: "open",
     event,
     identity,

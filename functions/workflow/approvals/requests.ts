@@ -1,22 +1,26 @@
-import type { Flow } from "../../config/rules.ts";
+import { hasApprovals, isWithheld } from "../../engine/approvals.ts";
+import type { Warrant } from "../../engine/consequences.ts";
 import type { Subject } from "../../engine/export-flow.ts";
 import { nameOf } from "../../engine/facts.ts";
-import { type Meeting, type Resolve, reactionOf, resolved } from "../../engine/import-flow.ts";
+import { type Meeting, type Resolve, reactionOf } from "../../engine/import-flow.ts";
 import { labelOf } from "../../engine/labels.ts";
 import type { InboundView } from "../../engine/lifecycle.ts";
-import type { Ask } from "../../model/approval.ts";
+import { splitDn } from "../../model/dn.ts";
 import { fact } from "../../model/facts.ts";
-import { changesOf } from "../../model/journal.ts";
 import type { StagedObject } from "../../model/records.ts";
-import type { Attributes, Value } from "../../model/values.ts";
 import type { SpaceContext } from "../batch.ts";
 import { ask, type Request } from "./ask.ts";
+import { shownChanges } from "./shown-changes.ts";
 
-/** Asks for the approvals that an object's import needs. Throws `ObjectError`. */
-export function askForImport(context: SpaceContext, meeting: Meeting, view: InboundView): void {
-  const { space, identity, object, isGone } = meeting;
+/** Asks for the approvals that an import needs, and says if it has just got them all. Throws `ObjectError`. */
+export function askForImport(
+  context: SpaceContext,
+  meeting: Meeting,
+  view: InboundView,
+): Warrant | undefined {
+  const { type, space, identity, object, isGone } = meeting;
   const { consents } = view;
-  if (!consents && !space.inbound.rules.some(({ approval }) => approval)) return;
+  if (!consents && !hasApprovals(space.inbound)) return undefined;
   const { asks, memory } = reactionOf(meeting, consents);
   const link = identity.links[space.slot];
   const words = Object.entries(link?.words ?? {}).map(([name, { values }]) => [name, values]);
@@ -26,9 +30,16 @@ export function askForImport(context: SpaceContext, meeting: Meeting, view: Inbo
     event: memory?.event ?? "modify",
     identity: link && identity.id,
     retry: isGone ? "leave" : "flow",
-    label: () => `${space.connector} ${nameOf(object)}`,
-    changes: (open) => shownChanges(open, space.inbound.flows, before, view.resolve),
+    label: () => (link ? labelOf(type, identity) : `${space.connector} ${nameOf(object)}`),
+    changes: (open) =>
+      shownChanges(open, {
+        flows: space.inbound.flows,
+        before,
+        resolve: view.resolve,
+        spell: (name) => type.attributes.get(name)?.spelling,
+      }),
   });
+  return asks.length > 0 && !asks.some(isWithheld) ? "approved" : undefined;
 }
 
 /** Asks for the approvals that an account needs, or one that is to be made. */
@@ -45,22 +56,15 @@ export function askForExport(
     identity: identity.id,
     retry: object ? "update" : "reverseJoin",
     label: () => labelOf(type, identity),
-    changes: (open) => shownChanges(open, space.outbound.flows, object?.attributes ?? {}, resolve),
+    changes: (open) =>
+      shownChanges(open, {
+        flows: space.outbound.flows,
+        before: {
+          ...object?.attributes,
+          [fact.parent]: object?.dn ? [splitDn(object.dn).parent] : [],
+        },
+        resolve,
+        spell: (name) => space.attributes.get(name),
+      }),
   });
-}
-
-function shownChanges(
-  open: readonly Ask[],
-  flows: readonly Flow[],
-  before: Attributes,
-  resolve: Resolve,
-) {
-  const after: Record<string, readonly Value[]> = {};
-  for (const { name, values } of open) {
-    const flow = flows.find(({ to }) => to === name);
-    if (name === fact.parent && values[0]) after["(parent)"] = [values[0]];
-    else if (name !== fact.parent && name !== fact.event)
-      after[name] = flow ? resolved(flow, values, resolve) : values;
-  }
-  return changesOf(Object.keys(after), before, after);
 }

@@ -1,3 +1,4 @@
+import { hasApprovals } from "../../engine/approvals.ts";
 import type { Subject } from "../../engine/export-flow.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { valuesOf } from "../../engine/precedence.ts";
@@ -25,7 +26,7 @@ export async function awaitingAccounts(batch: Batch): Promise<Subject[]> {
       values: valuesOf(type, identity),
       consents: consents.get(identity.id),
     }));
-  const mayAsk = consents.size > 0 || space.outbound.rules.some(({ approval }) => approval);
+  const mayAsk = consents.size > 0 || hasApprovals(space.outbound);
   const viewOf = mayAsk ? await outboundViews(batch, subjects) : undefined;
   return subjects.filter((subject) =>
     towardsAccount(batch, subject, () => {

@@ -20,33 +20,42 @@ import {
 } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { countVote } from "../approvals/answer.ts";
+import { countVotes } from "../approvals/answer.ts";
 import { type Context, inSpace, type SpaceContext } from "../batch.ts";
 import { stepThatCounts } from "../brake/posts.ts";
 import { pair } from "../joining/pairing.ts";
 import { accountsOf, ownersOf } from "../links.ts";
 import { inboundViews } from "../references/inbound.ts";
+import { isOutOfTime } from "../runtime.ts";
 
-/** Acts on what people have decided since the last run, one decision at a time. */
-export async function applyDecisions(outer: Context): Promise<void> {
-  for await (const decisions of scanDecisions(outer.table)) {
+/** Acts on what people have decided since the last run. What it has no time for makes the next due. */
+export async function applyDecisions(context: Context): Promise<void> {
+  const { runtime, table, ledger } = context;
+  for await (const decisions of scanDecisions(table)) {
+    const settled: Decision[] = [];
+    await countVotes(context, decisions);
     for (const decision of decisions) {
-      const { item } = decision;
-      const space = outer.topology.spaces.find(
-        ({ id }) => id === spaceId(item.connector, item.type),
-      );
-      if (space) {
-        const context = inSpace(outer, space);
-        if (item.kind === "held") await settleHold(context, item, decision);
-        else if (item.kind === "error") await settleError(context, item, decision);
-        else if (item.kind === "approval") await countVote(context, decision);
-        else await settleJoin(context, item, decision);
-      }
-      outer.ledger.note(happeningOf(decision));
-      await outer.ledger.commit();
-      await outer.table.write([decisionKey(decision)]);
+      if (decision.item.kind !== "approval" && isOutOfTime(runtime)) continue;
+      await settle(context, decision);
+      ledger.note(happeningOf(decision));
+      settled.push(decision);
     }
+    await ledger.commit();
+    await table.write(settled.map(decisionKey));
+    if (isOutOfTime(runtime)) return;
   }
+}
+
+async function settle(outer: Context, decision: Decision): Promise<void> {
+  const { item } = decision;
+  const space = outer.topology.spaces.find(({ id }) => id === spaceId(item.connector, item.type));
+  if (!space || item.kind === "approval") return;
+  const context = inSpace(outer, space);
+  if (item.kind === "error") return settleError(context, item, decision);
+  if (item.kind === "held") await settleHold(context, item, decision);
+  else await settleJoin(context, item, decision);
+  // The next decision may be about the same gate, or the same person.
+  await outer.ledger.commit();
 }
 
 function happeningOf({ item, answer, by }: Decision): Happening {

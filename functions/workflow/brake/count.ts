@@ -3,6 +3,7 @@ import {
   isCounted,
   isRelease,
   limitFor,
+  limitOn,
   NEW_GATE,
   pruned,
   recentCount,
@@ -70,11 +71,8 @@ async function gather({ table, space }: SpaceContext, post: Checkpost, gates: Ga
         const verdict = verdictOn(gates[hazard.kind], hazard.since);
         if (verdict) atGate.verdicts.add(verdict);
         if (!isRelease(verdict)) atGate[verdict ? "rejected" : "unsettled"].add(proposal, hazard);
-        if (!verdict)
-          atGate[isCounted(gates[hazard.kind], hazard.since) ? "held" : "later"].add(
-            proposal,
-            hazard,
-          );
+        const side = isCounted(gates[hazard.kind], hazard.since) ? "held" : "later";
+        if (!verdict) atGate[side].add(proposal, hazard);
       }
     }
   }
@@ -98,15 +96,15 @@ async function decide(
   const pass = ({ upTo, count }: Heap, after?: Moment) => {
     next = withVerdict(next, { upTo, after, outcome: "passed", at: now, count });
   };
-  const recent = recentCount(gate, now);
-  const earlier = gate.hold?.after ?? recent;
   const goesAhead =
     URGENT.includes(kind) &&
     held.count > 0 &&
     later.count > 0 &&
-    !(await causeToHold(context, kind, later.count, recent));
+    !later.hasRevised &&
+    !(await causeToHold(context, kind, later.count, recentCount(gate, now)));
   if (goesAhead) pass(later, gate.hold?.upTo);
   const rest = goesAhead ? held : unsettled;
+  const earlier = Math.max(gate.hold?.after ?? 0, recentCount(next, now));
   const cause = rest.count > 0 ? await causeToHold(context, kind, rest.count, earlier) : undefined;
   if (cause) {
     const item = rest.asItem(space, kind, "open", cause);
@@ -140,7 +138,7 @@ async function causeToHold(
 ) {
   const doubt = kind === "gone" ? await doubtAbout(context) : undefined;
   if (doubt && count > doubt.tolerated) return doubt.cause;
-  const stated = context.space.brake[kind];
+  const stated = limitOn(context.space.brake, kind);
   if (earlier + count <= limitFor(0, stated)) return undefined;
   const limit = limitFor(
     await populationFor(context, kind, decisivePopulation(earlier + count, stated)),

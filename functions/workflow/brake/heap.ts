@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Space } from "../../config/topology.ts";
-import type { HazardKind, Moment, Proposal } from "../../model/hazard.ts";
+import type { HazardKind, Moment, Proposal, Waiting } from "../../model/hazard.ts";
 import type { HeldItem } from "../../model/inbox.ts";
 import { itemId } from "../../store/records/inbox.ts";
 
@@ -22,13 +22,16 @@ const WORDING: Record<HazardKind, readonly [noun: string, fate: string]> = {
 export class Heap {
   count = 0;
   upTo: Moment = "";
+  hasRevised = false;
   readonly #sample: string[] = [];
   readonly #digest = createHash("sha256");
 
-  add({ subject, label }: Proposal, { weight, since }: Proposal["hazards"][number]): void {
+  add({ subject, label }: Proposal, { weight, since, detail, revised }: Waiting): void {
     this.count += weight;
     if (since > this.upTo) this.upTo = since;
-    if (this.#sample.length < SAMPLE_SIZE) this.#sample.push(label);
+    if (revised) this.hasRevised = true;
+    if (this.#sample.length < SAMPLE_SIZE)
+      this.#sample.push(detail ? `${label}: ${detail}` : label);
     this.#digest.update(`${subject}#${since}\n`);
   }
 
@@ -45,6 +48,7 @@ export class Heap {
       summary: `${count} ${noun}${count === 1 ? "" : "s"} ${fate} ${connector}: ${cause}`,
       status,
       hazard,
+      cause,
       count,
       sample: this.#sample,
       upTo,

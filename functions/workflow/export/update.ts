@@ -6,7 +6,13 @@ import {
   type Subject,
 } from "../../engine/export-flow.ts";
 import { nameOf } from "../../engine/facts.ts";
-import { awaitedExcuses, excuse, hazardsOf, permittedWrite } from "../../engine/hazards.ts";
+import {
+  awaitedExcuses,
+  excuse,
+  excusesFor,
+  hazardsOf,
+  permittedWrite,
+} from "../../engine/hazards.ts";
 import { intentFor } from "../../engine/intent.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { attach } from "../../engine/lifecycle.ts";
@@ -14,6 +20,7 @@ import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
 import { awaitingTerm } from "../../engine/terms.ts";
 import { type Identity, isSameRecord, type Link, type StagedObject } from "../../model/records.ts";
+import { union } from "../../model/values.ts";
 import type { Task } from "../../model/work.ts";
 import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
@@ -84,10 +91,12 @@ async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
 
 function nextWrite(batch: Batch, brake: Barrier, account: Account, view: OutboundView) {
   const { space } = batch;
-  const { id, excuses = [] } = account.task;
   const assessment = assess(account, account.link, account.object, view);
   const { difference, object, approval = { asks: [], event: "modify" } } = assessment;
   askForExport(batch, account, approval, view.resolve, object);
+  const { id } = account.task;
+  const excuses = [...union(account.task.excuses, excusesFor(approval.asks, object))];
+  const task = excuses.length > 0 ? { ...account.task, excuses } : account.task;
   const identity = remember(batch, account, assessment);
   if (!difference) {
     brake.withdraw(id);
@@ -96,7 +105,7 @@ function nextWrite(batch: Batch, brake: Barrier, account: Account, view: Outboun
 
   const situation = { space, object, difference, excuses };
   const hazards = hazardsOf(situation);
-  const { held, undecided } = brake.submit(account.task, () => nameOf(object), hazards);
+  const { held, undecided } = brake.submit(task, () => nameOf(object), hazards);
   // Until the brake has counted, the rest waits too, so that most movers take one write.
   if (undecided) return undefined;
   const awaited = awaitedExcuses(situation, held).map((each) =>
@@ -108,9 +117,10 @@ function nextWrite(batch: Batch, brake: Barrier, account: Account, view: Outboun
 
   const { change, partial } = write;
   const released = held.length === 0 ? (partial?.map(excuse.released) ?? []) : [];
-  const isUnfinished = hazards.length > 0 || partial || difference.kind === "disable";
+  const renames = difference.kind === "update" && difference.newDn !== undefined;
+  const isUnfinished = hazards.length > 0 || renames || partial || difference.kind === "disable";
   return {
-    retry: { step: "update", task: account.task },
+    retry: { step: "update", task },
     identity,
     before: object,
     intent: intentFor({ ...account, identity }, assessment, change),

@@ -26,6 +26,7 @@ export function raiseAmbiguity(
   const candidates = parties.map(
     (party): Candidate => ({
       id: party.id,
+      side: party.side,
       label: labelFor(batch, around, party),
       unavailable: obstacleTo(batch, around, party, doubt),
     }),

@@ -1,5 +1,6 @@
 import { derived, type Surroundings } from "../../engine/derivation.ts";
 import { derivedFacts } from "../../engine/derived-facts.ts";
+import { excuse } from "../../engine/hazards.ts";
 import { labelOf } from "../../engine/labels.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { mayTakeOver } from "../../engine/presence.ts";
@@ -16,7 +17,7 @@ export async function derive(batch: Batch): Promise<void> {
   const { table, type, ledger, cases, asOf } = batch;
   const identities = await getIdentities(table, idsIn(batch));
   const around = await surroundingsOf(batch, [...identities.values()]);
-  for (const { id, afresh } of batch.tasks) {
+  for (const { id, afresh, excuses } of batch.tasks) {
     const identity = identities.get(id);
     if (!identity) continue;
     const after = cases.attempt(
@@ -24,7 +25,9 @@ export async function derive(batch: Batch): Promise<void> {
       () => labelOf(type, identity),
       () => derived(type, identity, around, asOf),
     );
-    if (after && !isSameRecord(after, identity)) ledger.saveIdentity(type, identity, after);
+    const warrant = after?.departed && excuses?.includes(excuse.departure) ? "approved" : undefined;
+    if (after && !isSameRecord(after, identity))
+      ledger.saveIdentity(type, identity, after, warrant);
     for (const space of afresh ? type.groupedBy : []) {
       for (const name of after?.derived?.[fact.groups(space.id)] ?? NO_VALUES) {
         ledger.enqueue("regroup", space.id, { id: fold(name), stale: [id] });

@@ -63,7 +63,7 @@ function flowOne(
   if (mustWait || excluded !== given.excluded) ledger.enqueue("leave", space.id, task);
   if (mustWait) return;
   const meeting = { type, space, identity, object, by: before.by };
-  if (!excluded) askForImport(batch, meeting, view);
+  const warrant = excluded ? undefined : askForImport(batch, meeting, view);
   const after = link(meeting, view);
-  if (!isSameRecord(after, identity)) ledger.saveIdentity(type, identity, after);
+  if (!isSameRecord(after, identity)) ledger.saveIdentity(type, identity, after, warrant);
 }

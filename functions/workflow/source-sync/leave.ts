@@ -1,6 +1,8 @@
 import { nameOf } from "../../engine/facts.ts";
+import { excuse } from "../../engine/hazards.ts";
 import { isAborted } from "../../engine/import-flow.ts";
 import { allMatching, type Party } from "../../engine/join.ts";
+import { labelOf } from "../../engine/labels.ts";
 import { afterDelete, type InboundView, link, withdraw } from "../../engine/lifecycle.ts";
 import { mayTakeOver } from "../../engine/presence.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
@@ -24,10 +26,10 @@ export async function leave(batch: Batch): Promise<void> {
   const brake = await Barrier.open(batch, "imports");
   const doubt = await doubtAbout(batch);
   const succeeded = await withSuccessors(batch, [...owners.values()]);
-  const kept = await keptByRules(batch, objects, owners);
+  const { kept, granted } = await rulingsOn(batch, objects, owners);
   const consents = await getConsents(table, space.id, "inbound", idsIn(batch));
 
-  for (const { id } of batch.tasks) {
+  for (const { id, excuses } of batch.tasks) {
     const object = objects.get(id);
     const owner = owners.get(id);
     const leavesScope = object?.excluded && owner && !owner.links[space.slot]?.excluded;
@@ -43,7 +45,9 @@ export async function leave(batch: Batch): Promise<void> {
     } else {
       // Nobody depends on an unlinked object, unless the read is suspect and it may yet be adopted.
       const matters = (owner && !owner.departed) || doubt?.keepsUnlinked;
+      const isExcused = granted.has(id) || excuses?.includes(excuse.departure) === true;
       const hazard = {
+        detail: owner && labelOf(type, owner),
         kind: object.missing ? "gone" : "excluded",
         weight: 1,
         fingerprint: "",
@@ -51,10 +55,10 @@ export async function leave(batch: Batch): Promise<void> {
       const { held, approved } = brake.submit(
         { id },
         () => nameOf(object),
-        matters ? [hazard] : [],
+        matters && !isExcused ? [hazard] : [],
       );
       if (held.length > 0) continue;
-      letGo(batch, object, owner, approved);
+      letGo(batch, object, owner, approved || isExcused);
       ask(batch, "inbound", id, consents.get(id));
       brake.withdraw(id);
     }
@@ -73,13 +77,14 @@ function letGo(batch: Batch, object: StagedObject, owner: Identity | undefined, 
   tally.add(`${space.connector}/imported/deleted`);
 }
 
-/** The anchors of the objects whose delete a rule aborts, or fails for. Their links stay. */
-async function keptByRules(
+/** The anchors whose links stay since a rule stops or fails their delete, and those whose is granted. */
+async function rulingsOn(
   batch: Batch,
   objects: ReadonlyMap<string, StagedObject>,
   owners: ReadonlyMap<string, Identity>,
-): Promise<Set<string>> {
+) {
   const { space, type, ledger, cases } = batch;
+  const granted = new Set<string>();
   const deleted = [...(space.inbound.rules.length > 0 ? owners : [])].flatMap(
     ([anchor, identity]) => {
       const object = objects.get(anchor);
@@ -91,7 +96,7 @@ async function keptByRules(
   );
   const viewOf = await inboundViews(batch, deleted);
   const goes = (meeting: (typeof deleted)[number], view: InboundView) => {
-    askForImport(batch, meeting, view);
+    if (askForImport(batch, meeting, view)) granted.add(meeting.object.anchor);
     if (!isAborted(meeting, view.consents)) return true;
     const after = link(meeting, view);
     if (!isSameRecord(after, meeting.identity)) ledger.saveIdentity(type, meeting.identity, after);
@@ -105,7 +110,7 @@ async function keptByRules(
         () => goes(meeting, viewOf(meeting.object)),
       ),
   );
-  return new Set(kept.map(({ object }) => object.anchor));
+  return { kept: new Set(kept.map(({ object }) => object.anchor)), granted };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { excuse } from "../../engine/hazards.ts";
 import { fact } from "../../model/facts.ts";
 import type { StagedObject } from "../../model/records.ts";
 import { except, fold, NO_VALUES, union, withValues } from "../../model/values.ts";
@@ -21,8 +22,17 @@ export async function regroup(batch: Batch): Promise<void> {
       stageEntry(batch, staged, { anchor: task.id, attributes });
     } else if (staged) {
       stageAbsence(batch, staged);
+      if (isEmptiedWithApproval(staged, task))
+        batch.ledger.enqueue("leave", space.id, { id: task.id, excuses: [excuse.departure] });
     }
   }
+}
+
+function isEmptiedWithApproval(
+  { attributes: { members } }: StagedObject,
+  { excuses }: Task,
+): boolean {
+  return members !== undefined && except(members.map(excuse.formerMember), excuses).length === 0;
 }
 
 async function membershipOf(batch: Batch, task: Task, group: StagedObject | undefined) {

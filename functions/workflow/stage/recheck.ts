@@ -2,7 +2,7 @@ import { spaceId } from "../../model/ids.ts";
 import type { InboxItem } from "../../model/inbox.ts";
 import type { Task } from "../../model/work.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
-import { expire } from "../approvals/answer.ts";
+import { endApprovals } from "../approvals/answer.ts";
 import type { Context } from "../batch.ts";
 import { stepThatCounts } from "../brake/posts.ts";
 import { ringTimers } from "./ring-timers.ts";
@@ -16,13 +16,12 @@ export async function recheck(context: Context, tasks: readonly Task[]): Promise
   const isStart = tasks.some((task) => task.id === "due");
   if (isStart) await ringTimers(context);
   for await (const items of scanInbox(table)) {
+    if (isStart) await endApprovals(context, items);
     for (const item of items) {
       const space = spaceId(item.connector, item.type);
       if (item.kind === "held") {
         if (isStart) ledger.request(stepThatCounts(item.hazard), space);
-      } else if (item.kind === "approval") {
-        if (item.expiresAt <= runtime.now()) await expire(context, item);
-      } else if (item.retry && item.status === "open") {
+      } else if (item.kind !== "approval" && item.retry && item.status === "open") {
         if (isWaiting(item) || (isStart && isDue(context, item))) {
           ledger.enqueue(item.retry.step, space, item.retry.task);
         }
