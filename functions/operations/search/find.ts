@@ -2,6 +2,7 @@ import type { IdentityType, Space, Topology } from "../../config/topology.ts";
 import { nameOf } from "../../engine/facts.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { joinTerms, keyTerm, nameKey, uniqueTerm } from "../../engine/terms.ts";
+import { projectedId } from "../../model/ids.ts";
 import { faultOf } from "../../model/limits.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { fold, NO_VALUES, type Value } from "../../model/values.ts";
@@ -27,16 +28,17 @@ export interface Placed {
 /** A look-up stops when it has more than this. */
 export const MOST_MATCHES = 50;
 
+const INCARNATIONS = [0, 1, 2];
 const IDENTITY_ID = /^[0-9a-f]{24}$/;
 const ATTRIBUTE_AND_VALUE = /^\s*([^=\s]+)\s*=(.+)$/s;
 
 /** The first reading that finds anything decides: an id, a name, and then an attribute's value. */
 export async function find(table: Table, topology: Topology, query: string): Promise<Matches> {
-  const [, attribute = "", value = ""] = ATTRIBUTE_AND_VALUE.exec(query) ?? [];
-  const name = attribute.toLowerCase();
+  const { name, value } = attributeAndValue(query) ?? { name: "", value: "" };
   const readings = [
     async () => only(IDENTITY_ID.test(query) ? await identitiesOf(table, [query]) : []),
     async () => withOwners(table, await objectsCalled(table, topology, query.trim())),
+    async () => only(await leaversCalled(table, topology, query.trim())),
   ];
   if (fold(value) !== "") {
     readings.push(
@@ -52,11 +54,15 @@ export async function find(table: Table, topology: Topology, query: string): Pro
   return only([]);
 }
 
+export function attributeAndValue(query: string) {
+  const [, name, value = ""] = ATTRIBUTE_AND_VALUE.exec(query) ?? [];
+  return name === undefined ? undefined : { name: name.toLowerCase(), value };
+}
+
 /** By DN or anchor, with or without `CONNECTOR:` before it. */
 async function objectsCalled(table: Table, { spaces }: Topology, query: string) {
   const found = spaces.map(async (space): Promise<Placed[]> => {
-    const prefix = [space.id, space.connector].find((one) => query.startsWith(`${one}:`));
-    const names = prefix ? [query, query.slice(prefix.length + 1).trim()] : [query];
+    const names = namesIn(space, query);
     const anchors = names.filter((anchor) => !faultOf({ anchor, attributes: {} }));
     const objects = await getObjects(table, space.id, anchors);
     const keys = names.map((name) => nameKey(space, name));
@@ -66,6 +72,21 @@ async function objectsCalled(table: Table, { spaces }: Topology, query: string) 
     return [...objects.values()].map((object) => ({ space, object }));
   });
   return (await Promise.all(found)).flat();
+}
+
+/** An identity's id follows from the anchor that projected it, so that finds it once the object is gone. */
+async function leaversCalled(table: Table, { spaces }: Topology, query: string) {
+  const ids = spaces.flatMap((space) =>
+    namesIn(space, query).flatMap((anchor) =>
+      INCARNATIONS.map((incarnation) => projectedId(space.id, anchor, incarnation)),
+    ),
+  );
+  return (await identitiesOf(table, ids)).filter(({ departed }) => departed);
+}
+
+function namesIn(space: Space, query: string): string[] {
+  const prefix = [space.id, space.connector].find((one) => query.startsWith(`${one}:`));
+  return prefix ? [query, query.slice(prefix.length + 1).trim()] : [query];
 }
 
 /** Only if the index has everyone with this attribute, since a part would pass for the whole. */

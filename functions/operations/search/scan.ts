@@ -1,28 +1,47 @@
 import type { Space } from "../../config/topology.ts";
 import { LANES } from "../../model/ids.ts";
+import type { InboxItem } from "../../model/inbox.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { fold } from "../../model/values.ts";
 import { identityKey } from "../../store/records/identities.ts";
+import { itemKey } from "../../store/records/inbox.ts";
 import { scanItems } from "../../store/records/json.ts";
+import { objectPartition } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
 
 /** Every identity whose record has this text somewhere, in any letter case. */
 export function identitiesMentioning(table: Table, text: string) {
   const partitions = LANES.map((lane) => identityKey(lane).partition);
-  return mentioning<Identity>(table, partitions, text);
+  return mentioning<Identity>(table, partitions, [text]);
 }
 
 export function objectsMentioning(table: Table, space: Space, text: string) {
-  const partitions = LANES.map((lane) => `objects#${space.id}#${lane}`);
-  return mentioning<StagedObject>(table, partitions, text);
+  const partitions = LANES.map((lane) => objectPartition(space.id, lane));
+  return mentioning<StagedObject>(table, partitions, [text]);
 }
 
-/** Parsing costs several times what reading does, so the stored text is tested first. */
-async function* mentioning<T>(table: Table, partitions: readonly string[], text: string) {
-  const stored = JSON.stringify(fold(text)).slice(1, -1);
+export function itemsMentioning(table: Table, texts: readonly string[]) {
+  return mentioning<InboxItem>(table, [itemKey("").partition], texts);
+}
+
+/** Tells whether JSON may hold any of these texts. That costs a fraction of parsing it. */
+export function sieveFor(texts: readonly string[]): (json: string) => boolean {
+  const stored = [...new Set(texts.map((text) => JSON.stringify(fold(text)).slice(1, -1)))];
+  return (json) => {
+    const folded = fold(json);
+    return stored.some((text) => folded.includes(text));
+  };
+}
+
+async function* mentioning<T>(
+  table: Table,
+  partitions: readonly string[],
+  texts: readonly string[],
+) {
+  const mayHold = sieveFor(texts);
   for (const partition of partitions) {
     for await (const items of scanItems(table, { partition })) {
-      const hits = items.filter(({ value }) => fold(value).includes(stored));
+      const hits = items.filter(({ value }) => mayHold(value));
       if (hits.length > 0) yield hits.map(({ value }): T => JSON.parse(value));
     }
   }

@@ -30,7 +30,19 @@ export async function tidy(backEnd: Table, key: Key): Promise<void> {
  * there are many large values it looks at some, by chance. Nobody may write any meanwhile.
  */
 export async function sweepChunks(backEnd: Table): Promise<void> {
-  const notes = await someNotes(backEnd);
+  await tidyNoted(backEnd, await someNotes(backEnd));
+}
+
+/** The same for every large value, where no chunk of an earlier value may stay. */
+export async function sweepAllChunks(backEnd: Table): Promise<void> {
+  const [items = []] = await backEnd.query([{ partition: NOTES, limit: Infinity }]);
+  await tidyNoted(
+    backEnd,
+    items.map(({ value }) => JSON.parse(value)),
+  );
+}
+
+async function tidyNoted(backEnd: Table, notes: readonly Note[]): Promise<void> {
   if (notes.length === 0) return;
   const stored = await backEnd.get(notes);
   for (const [index, note] of notes.entries()) {

@@ -93,16 +93,36 @@ export async function* journalOf(
   }
 }
 
+/** The entries that answer a query, oldest first. Each lane has one page open at a time. */
+export async function* entriesOf(
+  table: Table,
+  query: JournalQuery,
+): AsyncGenerator<JournalEntry[]> {
+  const { identity } = query;
+  const lanes = await Promise.all(
+    (identity ? [identity.charAt(0)] : JOURNAL_LANES).map(async (lane) => {
+      const pages = journalOf(table, lane, query);
+      return { pages, page: (await pages.next()).value };
+    }),
+  );
+  for (;;) {
+    let first: (typeof lanes)[number] | undefined;
+    for (const lane of lanes) {
+      if (lane.page && (!first?.page || lane.page.key.sort < first.page.key.sort)) first = lane;
+    }
+    if (!first?.page) return;
+    const { stamp, happenings } = first.page;
+    const wanted = happenings.filter((one) => !identity || one.identity === identity);
+    yield wanted.map((one) => ({ ...stamp, ...one }));
+    first.page = (await first.pages.next()).value;
+  }
+}
+
 /** Oldest first. */
 export async function historyOf(table: Table, identity: string, since?: number) {
-  const entries: JournalEntry[] = [];
-  for await (const { stamp, happenings } of journalOf(table, identity.charAt(0), {
-    identity,
-    since,
-  })) {
-    for (const one of happenings) if (one.identity === identity) entries.push({ ...stamp, ...one });
-  }
-  return entries;
+  const history: JournalEntry[] = [];
+  for await (const entries of entriesOf(table, { identity, since })) history.push(...entries);
+  return history;
 }
 
 /** Removes all that is older than `time`, and gives the time of the oldest that is left. */

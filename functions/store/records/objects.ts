@@ -5,7 +5,11 @@ import { getById, scan } from "./json.ts";
 
 export function objectKey(space: string, anchor: string): Key {
   const bucket = bucketOf(anchor);
-  return { partition: `objects#${space}#${bucket[0]}`, sort: bucket.slice(1) + anchor };
+  return { partition: objectPartition(space, bucket), sort: bucket.slice(1) + anchor };
+}
+
+export function objectPartition(space: string, bucket: string): string {
+  return `objects#${space}#${bucket[0]}`;
 }
 
 export function getObjects(table: Table, space: string, anchors: Iterable<string>) {
@@ -19,7 +23,7 @@ export async function* scanObjects(
   buckets: readonly string[] = LANES,
 ) {
   for (const bucket of buckets) {
-    const partition = `objects#${space}#${bucket[0]}`;
+    const partition = objectPartition(space, bucket);
     yield* scan<StagedObject>(table, { partition, prefix: bucket.slice(1) });
   }
 }
