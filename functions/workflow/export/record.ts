@@ -1,7 +1,7 @@
 import { afterWrite, type Confirmation, netEffect } from "../../engine/confirmation.ts";
 import { isSource } from "../../engine/consequences.ts";
 import { attach, unlink } from "../../engine/lifecycle.ts";
-import { restoredCopy } from "../../engine/reversal/restored-copy.ts";
+import { restoredCopy } from "../../engine/restored-copy.ts";
 import type { Change } from "../../model/change.ts";
 import type { Identity, Intent, Link, StagedObject } from "../../model/records.ts";
 import type { Effect } from "../../model/run.ts";

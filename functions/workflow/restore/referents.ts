@@ -2,7 +2,7 @@ import type { Reference } from "../../config/rules.ts";
 import type { Space } from "../../config/topology.ts";
 import { nameOf } from "../../engine/facts.ts";
 import { valuesOf } from "../../engine/precedence.ts";
-import type { StandingOf } from "../../engine/reversal/present.ts";
+import type { StandingOf } from "../../engine/reversal-values.ts";
 import { referenceTo } from "../../engine/wakes.ts";
 import { isWithin } from "../../model/dn.ts";
 import { type Identity, withKey } from "../../model/records.ts";

@@ -3,7 +3,7 @@ import {
   progressOf,
   type Restoring,
   showsDisabled,
-} from "../../engine/reversal/restoration.ts";
+} from "../../engine/restoration.ts";
 import { pointsToIdentityTerm } from "../../engine/terms.ts";
 import { type Identity, isSameRecord, withLink } from "../../model/records.ts";
 import { NOT_RESTORED, type Part, type Reversal } from "../../model/reversal.ts";

@@ -1,4 +1,4 @@
-import { type Written, withWrite } from "../../engine/reversal/net.ts";
+import { type Written, withWrite } from "../../engine/reversal-net.ts";
 import { PARTS, type Reversal } from "../../model/reversal.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
 import type { SpaceContext } from "../batch.ts";

@@ -1,5 +1,5 @@
-import { dnKey, formatRdn, splitDn } from "../../model/dn.ts";
-import type { Rename } from "../../model/reversal.ts";
+import { dnKey, formatRdn, splitDn } from "../model/dn.ts";
+import type { Rename } from "../model/reversal.ts";
 
 // A DN's own name and its parent change for different reasons, so each is taken back by itself.
 

@@ -1,7 +1,7 @@
-import type { Change } from "../../model/change.ts";
-import { type Intent, type StagedObject, withKey } from "../../model/records.ts";
-import { union } from "../../model/values.ts";
-import { afterForeignChange, without } from "../echo.ts";
+import type { Change } from "../model/change.ts";
+import { type Intent, type StagedObject, withKey } from "../model/records.ts";
+import { union } from "../model/values.ts";
+import { afterForeignChange, without } from "./echo.ts";
 
 /** Our copy of an account after a restoration, in which each value is again whose it was. */
 export function restoredCopy(

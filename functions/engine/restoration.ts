@@ -1,17 +1,23 @@
-import type { IdentityType, Space } from "../../config/topology.ts";
-import type { Change, Edit } from "../../model/change.ts";
-import { type Intent, type StagedObject, unlessEmpty } from "../../model/records.ts";
-import type { Part, Reversal } from "../../model/reversal.ts";
-import { except, exceptByKey, NO_VALUES, type Value } from "../../model/values.ts";
-import { setBy } from "../confirmation.ts";
-import { replacedBy } from "../intent.ts";
-import { editBetween } from "../members.ts";
-import { importsOf } from "../mirror.ts";
-import { interimDn } from "../naming.ts";
-import { attributeNamed, negotiates } from "../precedence.ts";
-import { isTakenBack, withoutRename, withRdnOf } from "./names.ts";
-import { isVoid } from "./net.ts";
-import { flowTo, isAlike, type PresentChange, presentChange, type StandingOf } from "./present.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import type { Change, Edit } from "../model/change.ts";
+import { type Intent, type StagedObject, unlessEmpty } from "../model/records.ts";
+import type { Part, Reversal } from "../model/reversal.ts";
+import { except, exceptByKey, NO_VALUES, type Value } from "../model/values.ts";
+import { setBy } from "./confirmation.ts";
+import { replacedBy } from "./intent.ts";
+import { editBetween } from "./members.ts";
+import { importsOf } from "./mirror.ts";
+import { interimDn } from "./naming.ts";
+import { attributeNamed, negotiates } from "./precedence.ts";
+import { isTakenBack, withoutRename, withRdnOf } from "./reversal-names.ts";
+import { isVoid } from "./reversal-net.ts";
+import {
+  flowTo,
+  isAlike,
+  type PresentChange,
+  presentChange,
+  type StandingOf,
+} from "./reversal-values.ts";
 
 /** A reversal, and our copy of its account. */
 export interface Restoring {

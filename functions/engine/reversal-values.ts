@@ -1,10 +1,10 @@
-import type { Flow } from "../../config/rules.ts";
-import type { Space } from "../../config/topology.ts";
-import type { ValueChange } from "../../model/journal.ts";
-import type { Reversal } from "../../model/reversal.ts";
-import type { KeyOf, Value } from "../../model/values.ts";
-import { keyFor } from "../members.ts";
-import { differenceOf } from "./net.ts";
+import type { Flow } from "../config/rules.ts";
+import type { Space } from "../config/topology.ts";
+import type { ValueChange } from "../model/journal.ts";
+import type { Reversal } from "../model/reversal.ts";
+import type { KeyOf, Value } from "../model/values.ts";
+import { keyFor } from "./members.ts";
+import { differenceOf } from "./reversal-net.ts";
 
 /** How references in a connector reach an identity today. */
 export interface Standing {

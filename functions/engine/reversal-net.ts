@@ -1,6 +1,6 @@
-import type { Happening, ValueChange } from "../../model/journal.ts";
-import type { Reversal } from "../../model/reversal.ts";
-import { except, sameValues, union } from "../../model/values.ts";
+import type { Happening, ValueChange } from "../model/journal.ts";
+import type { Reversal } from "../model/reversal.ts";
+import { except, sameValues, union } from "../model/values.ts";
 
 export type Written = Happening & { readonly kind: "write" };
 
