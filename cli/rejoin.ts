@@ -3,6 +3,7 @@ import { Command, Option } from "commander";
 import { messageOf } from "../functions/model/errors.ts";
 import { WORK_PHASES } from "../functions/model/run.ts";
 import manifest from "../package.json" with { type: "json" };
+import { addManualJoinCommands } from "./manual-join-commands.ts";
 import { EXIT, printError, printJson } from "./terminal.ts";
 
 // The SDK is bundled, so its advice to upgrade Node for its later releases is of no use to anyone.
@@ -120,6 +121,8 @@ program
   .action(async (id) =>
     (await import("./commands/inbox.ts")).decideCommand(id, "reject", program.opts()),
   );
+
+addManualJoinCommands(program);
 
 program
   .command("status")

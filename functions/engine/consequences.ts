@@ -109,7 +109,9 @@ function mayDiffer({ was, is, changed, cameOrWent }: Transition, space: Space): 
   // With no account the step writes nothing; it closes what was waiting.
   if (!after) return before !== undefined || (cameOrWent && is.identity.departed !== undefined);
   const adopted = after.anchor !== before?.anchor && after.by !== "provisioning";
-  return cameOrWent || adopted || changed.length > 0;
+  return (
+    cameOrWent || adopted || (before !== undefined && after.by !== before.by) || changed.length > 0
+  );
 }
 
 function updateTask({ type, was, is, changed, warrant }: Transition): Task {

@@ -14,7 +14,7 @@ import { keyFor, placedFor, reconciled } from "./members.ts";
 import { exportsOf } from "./mirror.ts";
 import { newDnFor, placeFor } from "./naming.ts";
 import { attributeNamed, negotiates, originOf } from "./precedence.ts";
-import { isEntitled } from "./scope.ts";
+import { isEntitled, standsIn } from "./scope.ts";
 
 /** How a linked account differs from what it should be. */
 export type Difference =
@@ -72,6 +72,8 @@ export function assess(
   const { space, identity, values } = subject;
   const untouched = { link, object, disabled: link.disabled === true };
   if (object.excluded && !object.putOutside) return untouched;
+  // Its identity knows only what it has said itself, so an export would clear all the rest.
+  if (standsIn(space, link)) return untouched;
   if (isEntitled(space, identity, values, view.now)) return upkeep(subject, link, object, view);
   return link.unclaimed ? untouched : deprovisioning(subject, link, object, view);
 }

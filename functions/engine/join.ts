@@ -8,6 +8,8 @@ export interface Party {
   readonly terms: readonly (readonly string[])[];
   /** It already has a link in this connector, to something that is still there. */
   readonly linked: boolean;
+  /** The identities that, by a person's ruling, no rule may give this object to. */
+  readonly apart?: readonly string[] | "all";
 }
 
 export interface Holders {
@@ -49,7 +51,7 @@ export function opposite(side: Side): Side {
 /** Forward and reverse join in one: a link needs each side to be the other's single best match. */
 export function match(subject: Party, lookUp: LookUp): Match {
   const best = bestFor(subject, opposite(subject.side), lookUp);
-  if (!best) return { kind: "none" };
+  if (!best || subject.apart === "all") return { kind: "none" };
   const { rule, parties: candidates } = best;
   const ambiguous = (doubt: Doubt): Match => ({ kind: "ambiguous", doubt, rule, candidates });
 
@@ -99,10 +101,19 @@ function holdersUnder(rule: number, subject: Party, side: Side, lookUp: LookUp):
     const holders = lookUp(side, rule, term);
     crowded ||= holders.crowded;
     for (const party of holders.parties) {
-      if (party !== subject && !parties.includes(party)) parties.push(party);
+      if (party === subject || isApart(subject, party) || isApart(party, subject)) continue;
+      if (!parties.includes(party)) parties.push(party);
     }
   }
   return { parties, crowded };
+}
+
+function isApart({ apart }: Party, other: Party): boolean {
+  return (
+    apart !== undefined &&
+    other.side === "identity" &&
+    (apart === "all" || apart.includes(other.id))
+  );
 }
 
 function soleIn(holders: Holders | undefined): Party | undefined {

@@ -2,6 +2,7 @@ import type { IdentityType, Space } from "../config/topology.ts";
 import type { Consents } from "../model/approval.ts";
 import { ObjectError } from "../model/errors.ts";
 import { checkIdentitySize } from "../model/limits.ts";
+import { isProjection } from "../model/manual-join.ts";
 import {
   type Identity,
   type Link,
@@ -51,7 +52,7 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
   );
   // It would bring a leaver back with no values.
   if (aborted && memory?.event === "add" && identity.departed) return identity;
-  const owned = type.owner && !identity.owner && by === "projection";
+  const owned = type.owner && !identity.owner && isProjection(by);
   const heard = owned ? { ...identity, owner: space.slot } : identity;
   const speaker = { slot: space.slot, at: object.changedAt ?? view.now, isAway: view.isAway };
   const { settled, words } = negotiate(type, heard, speaker, statements);

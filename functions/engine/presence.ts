@@ -1,11 +1,12 @@
-import type { IdentityType } from "../config/topology.ts";
-import { type Identity, isSameRecord, withLink } from "../model/records.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import { isProjection, LINKED_BY_HAND } from "../model/manual-join.ts";
+import { type Identity, isSameRecord, type Link, withLink } from "../model/records.ts";
 import type { Attributes } from "../model/values.ts";
 import { describe } from "./labels.ts";
 import { handedOver } from "./negotiation.ts";
 import { valuesOf } from "./precedence.ts";
 import { stageProvisional } from "./provisioning.ts";
-import { covers, isInForce } from "./scope.ts";
+import { covers, isInForce, standsIn } from "./scope.ts";
 import { joinKeysOf } from "./terms.ts";
 
 /**
@@ -18,11 +19,11 @@ export function reconsider(
   now: number,
   before = given,
 ): Identity {
-  const identity = withOwner(type, atTime(given, now), before);
+  const identity = withOwner(type, withoutStandIn(type, atTime(given, now)), before);
   const { owner, links } = identity;
   const isHere = owner
     ? isInForce(links[owner])
-    : type.spaces.some(({ project, slot }) => project && isInForce(links[slot]));
+    : type.spaces.some((space) => sustains(space, links[space.slot]));
   if (!isHere) return away(type, identity, before);
   return stageProvisional(
     type,
@@ -52,6 +53,21 @@ export function mayTakeOver(type: IdentityType, { owner }: Identity, slot: strin
   return owner !== slot && (type.owner ?? []).some((rule) => rule.slot === slot);
 }
 
+function sustains(space: Space, link: Link | undefined): boolean {
+  return isInForce(link) && (space.project || standsIn(space, link));
+}
+
+/** Once a source knows the person, it is for that source to say when they leave. */
+function withoutStandIn({ spaces }: IdentityType, identity: Identity): Identity {
+  const { links, owner } = identity;
+  const slot = spaces.find((space) => standsIn(space, links[space.slot]))?.slot;
+  const link = slot === undefined ? undefined : links[slot];
+  if (!slot || !link) return identity;
+  if (!spaces.some((space) => space.project && isInForce(links[space.slot]))) return identity;
+  const relieved = withLink(identity, slot, { ...link, by: LINKED_BY_HAND });
+  return owner === slot ? { ...relieved, owner: undefined } : relieved;
+}
+
 function atTime(given: Identity, now: number): Identity {
   let identity = given;
   for (const slot in given.links) {
@@ -67,12 +83,12 @@ function withOwner(type: IdentityType, identity: Identity, before: Identity): Id
   if (!type.owner) return identity.owner ? { ...identity, owner: undefined } : identity;
   const { owner, links } = identity;
   if (owner && !before.departed) return identity;
-  const sources = type.spaces.flatMap(({ project, slot }) =>
-    project && isInForce(links[slot]) ? slot : [],
+  const sources = type.spaces.flatMap((space) =>
+    sustains(space, links[space.slot]) ? space.slot : [],
   );
   const next = owner
     ? sources.find((slot) => !isInForce(before.links[slot]))
-    : (sources.find((slot) => links[slot]?.by === "projection") ?? sources[0]);
+    : (sources.find((slot) => isProjection(links[slot]?.by)) ?? sources[0]);
   return next && next !== owner ? handedOver(type, identity, next) : identity;
 }
 

@@ -2,6 +2,7 @@ import type { Space } from "../config/topology.ts";
 import type { Entry } from "../model/change.ts";
 import { unlessFaulty } from "../model/errors.ts";
 import { fact } from "../model/facts.ts";
+import { PROJECTED_BY_HAND } from "../model/manual-join.ts";
 import type { Identity, Link, StagedObject } from "../model/records.ts";
 import type { Attributes } from "../model/values.ts";
 import { readable } from "./facts.ts";
@@ -42,4 +43,9 @@ export function covers({ from, until }: NonNullable<Link["period"]>, now: number
 
 export function isInForce(link: Link | undefined): link is Link {
   return link !== undefined && !link.idle && !link.excluded;
+}
+
+/** Whether a link keeps an identity here that a person has made of an object that would not project. */
+export function standsIn({ project }: Space, link: Link | undefined): boolean {
+  return !project && link?.by === PROJECTED_BY_HAND;
 }

@@ -1,6 +1,7 @@
 import type { Policy } from "./approval.ts";
 import type { Change } from "./change.ts";
 import type { HazardKind, Moment } from "./hazard.ts";
+import type { Directive } from "./manual-join.ts";
 import type { Side } from "./records.ts";
 import type { StepName, Task } from "./work.ts";
 
@@ -57,6 +58,8 @@ export interface ErrorItem extends Item {
   readonly retryAt?: number;
   /** A name that another object has, or is under. It is tried again whenever one moves or goes. */
   readonly wants?: string;
+  /** What a person asked for, and a run could not do. */
+  readonly directive?: Directive;
 }
 
 /** What would become of one attribute. Of a list, only the values that would go and come. */

@@ -29,7 +29,7 @@ export interface Link {
   readonly dn?: string;
   /** Its DN before the last rename, which a server may leave standing in references. */
   readonly formerDn?: string;
-  /** `projection`, `provisioning`, `decision`, or the label of a join rule. */
+  /** `projection`, `manual projection`, `provisioning`, `decision`, or the label of a join rule. */
   readonly by: string;
   /** What this object contributes, whether or not it wins. A reference is an identity's id. */
   readonly values?: Attributes;

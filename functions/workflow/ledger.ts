@@ -19,6 +19,7 @@ import { except } from "../model/values.ts";
 import { type ListKind, ON_IDENTITIES, type StepName, type Task } from "../model/work.ts";
 import { identityKey } from "../store/records/identities.ts";
 import { put, remove } from "../store/records/json.ts";
+import { type Move, movedRulings } from "../store/records/manual-joins.ts";
 import { objectKey } from "../store/records/objects.ts";
 import { recentPages } from "../store/records/recent.ts";
 import { type Holder, holdersByTerm, termKey } from "../store/records/term-index.ts";
@@ -56,6 +57,7 @@ export class Ledger {
   readonly #goneObjects: Write[] = [];
   readonly #afterwards: Write[] = [];
   readonly #wakes: Wake[] = [];
+  readonly #moves: Move[] = [];
   /** Tasks by list, then by lane. */
   #work = new Map<string, Map<string, Task[]>>();
   #enqueued = 0;
@@ -94,6 +96,11 @@ export class Ledger {
     this.index({ group: space.id, id: after.anchor }, objectTerms(space, after), known);
     if (before) this.#wakes.push(...wakesOfObject(space, before, after));
     this.#objects.push(put(objectKey(space.id, after.anchor), after));
+  }
+
+  /** What people have ruled on an object stays with it when its anchor changes. */
+  moveRuling(move: Move): void {
+    this.#moves.push(move);
   }
 
   removeObject(space: Space, object: StagedObject): void {
@@ -174,6 +181,9 @@ export class Ledger {
   async commit(): Promise<void> {
     await this.#wake();
     const { table, moment, now } = this.#setting;
+    const rulings = await movedRulings(table, this.#moves.splice(0));
+    this.writeFirst(...rulings.added);
+    this.#afterwards.push(...rulings.removed);
     this.writeFirst(...recentPages(now(), this.#changed.splice(0)));
     this.writeFirst(...(await this.#journal.pages(now())));
     this.writeFirst(...timerPages(this.#timers.splice(0)));

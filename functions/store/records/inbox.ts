@@ -3,6 +3,7 @@ import type { Decision, InboxItem } from "../../model/inbox.ts";
 import type { Side } from "../../model/records.ts";
 import type { Key, Table, Write } from "../table.ts";
 import { getById, getOne, getRare, isEmpty, put, scan } from "./json.ts";
+import { DIRECTIVES } from "./manual-joins.ts";
 
 const MOST_VOTES = 1000;
 
@@ -60,7 +61,7 @@ export async function getDecisions(table: Table, items: readonly InboxItem[]) {
 }
 
 export async function hasDecisions(table: Table): Promise<boolean> {
-  return !(await isEmpty(table, "decisions"));
+  return !(await isEmpty(table, DIRECTIVES)) || !(await isEmpty(table, "decisions"));
 }
 
 export function scanDecisions(table: Table) {

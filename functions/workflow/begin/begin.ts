@@ -11,6 +11,7 @@ import { listName, listsWithWork, moveWork } from "../../store/records/work.ts";
 import { advance, pendingTurns } from "../advance.ts";
 import type { Context } from "../batch.ts";
 import { leaseEnd, openContext } from "../context.ts";
+import { applyDirectives } from "../directives/apply.ts";
 import type { Progress, Run } from "../payload.ts";
 import { takeUpPlan } from "../plan/stored-plan.ts";
 import { includesPhase, parseRequest } from "../request.ts";
@@ -48,6 +49,7 @@ export async function begin(runtime: Runtime, { execution, input }: Start): Prom
     const context = await openContext(runtime, run);
     await takeUpPlan(context);
     await applyDecisions(context);
+    await applyDirectives(context);
     await refuseToOvertake(context);
     await requestFirstSteps(context);
     return await advance(runtime, { run, counts: context.tally.counts, down: [], events: 0 });

@@ -48,6 +48,8 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
     putOutside: space.inbound.scope && true,
   });
   ledger.saveObject(space, before, object);
+  if (change.type !== "add" && change.anchor !== object.anchor)
+    ledger.moveRuling({ space: space.id, from: change.anchor, to: object.anchor });
   // Unique values flow back, and a value that we overwrote is no longer this system's word.
   if (isSource(space) || space.inbound.scope || restores)
     ledger.enqueue("flow", space.id, { id: object.anchor });

@@ -3,10 +3,12 @@ import { type Holders, type LookUp, opposite, type Party } from "../../engine/jo
 import { valuesOf } from "../../engine/precedence.ts";
 import { hasVanished, standingOf } from "../../engine/scope.ts";
 import { joinTerms } from "../../engine/terms.ts";
+import type { Ruling } from "../../model/manual-join.ts";
 import type { Identity, Side, StagedObject } from "../../model/records.ts";
 import type { Attributes } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getDisowned } from "../../store/records/inbox.ts";
+import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
 import { accountsOf, ownersOf } from "../links.ts";
@@ -22,6 +24,8 @@ export class Neighbourhood {
   readonly identities = new Map<string, Identity>();
   /** The identity that each loaded object is linked to, by anchor. */
   readonly owners = new Map<string, Identity>();
+  /** What people have ruled on the loaded objects that are linked to nobody, by anchor. */
+  readonly rulings = new Map<string, Ruling>();
   readonly #context: Place;
   readonly #parties = { object: new Map<string, Party>(), identity: new Map<string, Party>() };
   readonly #hints = { object: new Map<string, string[]>(), identity: new Map<string, string[]>() };
@@ -72,6 +76,11 @@ export class Neighbourhood {
     return { ...found, parties: current.length > 0 ? current : those("early") };
   };
 
+  /** Whether a person has ruled that this object is an identity of its own. */
+  standsAlone(anchor: string): boolean {
+    return this.rulings.get(anchor)?.verdict === "project";
+  }
+
   standingOf({ id }: Party) {
     const object = this.objects.get(id);
     return object && standingOf(this.#context.space, object, this.#context.asOf);
@@ -92,13 +101,19 @@ export class Neighbourhood {
     const owners = await ownersOf(table, space, objects.values());
     const partners = new Map([...owners].map(([anchor, owner]) => [anchor, owner.id]));
     const termsOf = await this.#termReader("object", anchors, partners);
+    const rulings = await getRulings(table, space.id, anchors);
     for (const [id, object] of objects) {
       this.objects.set(id, object);
       const owner = owners.get(id);
       if (owner) this.owners.set(id, owner);
-      if (object.missing) continue;
+      const ruling = rulings.get(id);
+      if (ruling && !owner) this.rulings.set(id, ruling);
+      const { verdict } = this.rulings.get(id) ?? {};
+      if (object.missing || verdict === "excluded") continue;
       const terms = termsOf(id, readable(space, object));
-      this.#parties.object.set(id, { side: "object", id, terms, linked: owner !== undefined });
+      const apart = verdict === "project" ? "all" : ruling?.apart;
+      const linked = owner !== undefined;
+      this.#parties.object.set(id, { side: "object", id, terms, linked, apart });
     }
   }
 

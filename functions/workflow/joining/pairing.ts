@@ -1,5 +1,6 @@
 import { isAborted } from "../../engine/import-flow.ts";
 import { type InboundView, link } from "../../engine/lifecycle.ts";
+import { isProjection } from "../../model/manual-join.ts";
 import type { Identity, Link, StagedObject } from "../../model/records.ts";
 import { askForImport } from "../approvals/requests.ts";
 import type { SpaceContext } from "../batch.ts";
@@ -8,19 +9,21 @@ import { hintedIdentity } from "../links.ts";
 export interface Pair extends Pick<Link, "by" | "disabled"> {
   readonly object: StagedObject;
   readonly identity: Identity;
+  /** The identity as it is stored, where another change to it is to be saved along with the link. */
+  readonly stored?: Identity;
 }
 
 /** Links an object to an identity, stored or `isNew`. Throws `ObjectError` with nothing changed. */
 export function pair(
   context: SpaceContext,
-  { object, identity, by, disabled }: Pair,
+  { object, identity, stored = identity, by, disabled }: Pair,
   view: InboundView,
   isNew = false,
 ): void {
   const { ledger, tally, space, type } = context;
   const meeting = { type, space, identity, object, by };
   if (!object.excluded) askForImport(context, meeting, view);
-  if (by === "projection" && isAborted(meeting, view.consents)) return;
+  if (isProjection(by) && isAborted(meeting, view.consents)) return;
   const linked = link(meeting, view, disabled);
   if (linked === identity) return;
   if (hintedIdentity(space, object) !== identity.id) {
@@ -29,9 +32,9 @@ export function pair(
   // The vanished object whose link is taken over need wait at the brake no longer.
   const former = identity.links[space.slot];
   if (former) ledger.enqueue("leave", space.id, { id: former.anchor });
-  ledger.saveIdentity(type, isNew ? undefined : identity, linked);
+  ledger.saveIdentity(type, isNew ? undefined : stored, linked);
 
-  if (by === "projection") {
+  if (isProjection(by)) {
     tally.add(isNew || identity.departed ? "identities/projected" : "identities/joined");
   } else {
     tally.add(space.provision ? "identities/reverseJoined" : "identities/joined");

@@ -6,6 +6,7 @@ import { type Batch, idsIn } from "../batch.ts";
 import { labelFor, raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
+import { renewLinks } from "../joining/standing.ts";
 
 /**
  * Where an unlinked object starts. With several projecting connectors, all of them join before any
@@ -20,13 +21,13 @@ export function firstJoinStep(type: IdentityType, space: Space): "join" | "proje
 export async function join(batch: Batch): Promise<void> {
   const { space, ledger, cases } = batch;
   const { unmatched } = await joinObjects(batch);
-  if (!space.project) return;
   for (const { id } of unmatched) {
     ledger.enqueue("project", space.id, { id });
     cases.keep(id);
   }
 }
 
+/** Gives, as `unmatched`, the objects that are left for projection. */
 export async function joinObjects(batch: Batch) {
   const { space, ledger, cases } = batch;
   const around = new Neighbourhood(batch);
@@ -36,7 +37,9 @@ export async function joinObjects(batch: Batch) {
     ledger.enqueue("flow", space.id, { id });
     cases.keep(id);
   }
-  const subjects = parties.filter((party) => !party.linked && mayJoin(batch, around, party));
+  const unlinked = parties.filter((party) => !party.linked);
+  const renewed = await renewLinks(batch, around, unlinked);
+  const subjects = unlinked.filter((one) => !renewed.has(one.id) && mayJoin(batch, around, one));
   await around.surround("object", subjects);
 
   const matched: Matched[] = [];
@@ -48,7 +51,8 @@ export async function joinObjects(batch: Batch) {
     else leaveAmbiguous(batch, around, subject, found);
   }
   await linkMatches(batch, around, matched, "join");
-  return { around, unmatched };
+  const mayProject = ({ id }: Party) => space.project || around.standsAlone(id);
+  return { around, unmatched: unmatched.filter(mayProject) };
 }
 
 /** An object whose key cannot be computed may be anyone's, so it is not projected either. */
@@ -56,6 +60,7 @@ function mayJoin(batch: Batch, around: Neighbourhood, party: Party): boolean {
   const { space, cases } = batch;
   const object = around.objects.get(party.id);
   if (!object || around.standingOf(party) === "out") return false;
+  if (around.standsAlone(party.id)) return true;
   const hasKeys = () => {
     checkKeys(space, "object", readable(space, object));
     return true;
