@@ -14,7 +14,7 @@ export const header = z.strictObject({
   topology: z.string(),
   mode: z.enum(["delta", "full"]),
   provision: z.boolean(),
-  connectors: z.array(z.string()).optional(),
+  connectors: z.array(z.string()).readonly().optional(),
 });
 
 const adoption = z.strictObject({
@@ -29,11 +29,11 @@ const account = z.strictObject({
   do: z.enum(["add", "modify", "rename", "delete"]),
   name: z.string(),
   to: z.string().optional(),
-  via: z.array(z.string()).optional(),
+  via: z.array(z.string()).readonly().optional(),
   in: z.string(),
   identity: z.string().regex(/^[0-9a-f]{24}$/),
   rest: z.string(),
-  sources: z.array(z.string()),
+  sources: z.array(z.string()).readonly(),
 });
 
 export const SIGNS = { "-": "remove", "+": "add", "~": "via" } as const;

@@ -83,7 +83,7 @@ function* linesOfChange(topology: Topology, change: SavedChange): Generator<Line
     in: space,
     identity,
     rest,
-    sources: [...sources],
+    sources,
   };
   const spellings = spaceNamed(topology, space).attributes;
   for (const attribute of Object.keys(attributes).sort()) {
