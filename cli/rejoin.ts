@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from "commander";
 import { messageOf } from "../functions/model/errors.ts";
+import { ITEM_KINDS } from "../functions/model/inbox.ts";
 import { WORK_PHASES } from "../functions/model/run.ts";
 import manifest from "../package.json" with { type: "json" };
 import { addManualJoinCommands } from "./manual-join-commands.ts";
@@ -99,27 +100,29 @@ program
   .description("print the metaverse as JSON Lines")
   .action(async () => (await import("./commands/dump.ts")).dumpCommand(program.opts()));
 
-program
-  .command("inbox")
+withInboxFilter(program.command("inbox"))
   .description("list what needs a person")
   .option("--all", "include the items that have been answered")
+  .option("--limit <number>", 'how many, or "all" (default: 50, or 1000 with --json)')
   .action(async (_, command) =>
     (await import("./commands/inbox.ts")).inboxCommand(command.optsWithGlobals()),
   );
 
-program
-  .command("approve <id>")
-  .description("release a hold, link an ambiguous match, or retry a failed object")
+withBulkOptions(program.command("approve [ids...]"))
+  .description(
+    "release a hold, agree to a change, link an ambiguous match, or retry a failed object",
+  )
   .option("--with <number>", "the candidate to link, as the inbox numbers them")
-  .action(async (id, _, command) =>
-    (await import("./commands/inbox.ts")).decideCommand(id, "approve", command.optsWithGlobals()),
+  .action(async (ids, _, command) =>
+    (await import("./commands/inbox.ts")).decideCommand(ids, "approve", command.optsWithGlobals()),
   );
 
-program
-  .command("reject <id>")
-  .description("refuse a hold, rule out an ambiguous match, or stop retrying a failed object")
-  .action(async (id) =>
-    (await import("./commands/inbox.ts")).decideCommand(id, "reject", program.opts()),
+withBulkOptions(program.command("reject [ids...]"))
+  .description(
+    "refuse a hold or a change, rule out an ambiguous match, or stop retrying a failed object",
+  )
+  .action(async (ids, _, command) =>
+    (await import("./commands/inbox.ts")).decideCommand(ids, "reject", command.optsWithGlobals()),
   );
 
 addManualJoinCommands(program);
@@ -172,6 +175,22 @@ program
   .action(async (file, _, command) =>
     (await import("./commands/backup.ts")).restoreCommand(file, command.optsWithGlobals()),
   );
+
+function withInboxFilter(command: Command): Command {
+  return command
+    .addOption(new Option("--kind <kinds...>", "only items of these kinds").choices(ITEM_KINDS))
+    .option("--connector <names...>", "only those of these connectors")
+    .option("--text <text>", "only those that mention this");
+}
+
+function withBulkOptions(command: Command): Command {
+  return withInboxFilter(command)
+    .option(
+      "--count <number>",
+      "with a filter: how many items you saw; any other number is refused",
+    )
+    .option("--seen <digest>", "with a filter: the digest that inbox printed for those very items");
+}
 
 function withRunOptions(command: Command): Command {
   return command

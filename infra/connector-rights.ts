@@ -6,6 +6,7 @@ import {
   type S3Address,
   type SecretReference,
 } from "../functions/config/addresses.ts";
+import type { AnnounceSettings } from "../functions/config/schema/announce.ts";
 import type { ConnectorPlan } from "../functions/config/topology.ts";
 import { allow } from "./allow.ts";
 
@@ -27,6 +28,12 @@ export function grantWrite(grantee: IGrantable, plan: ConnectorPlan): void {
   grantConnect(grantee, plan);
   const object = "path" in plan.settings && parseS3Path(plan.settings.path);
   if (object) allow(grantee, ["s3:PutObject", "s3:AbortMultipartUpload"], [objectArn(object)]);
+}
+
+export function grantAnnounce(grantee: IGrantable, { sns, webhook }: AnnounceSettings): void {
+  if (sns) allow(grantee, ["sns:Publish"], [sns]);
+  const secret = webhook && parseSecretReference(webhook);
+  if (secret) grantSecret(grantee, secret);
 }
 
 function grantSecret(grantee: IGrantable, { service, id }: SecretReference): void {

@@ -2,7 +2,7 @@ import type { IGrantable } from "aws-cdk-lib/aws-iam";
 import type { Topology } from "../functions/config/topology.ts";
 import { isTarget } from "../functions/engine/consequences.ts";
 import type { HandlerName } from "../functions/handlers/lambda/deployment.ts";
-import { grantConnect, grantWrite } from "./connector-rights.ts";
+import { grantAnnounce, grantConnect, grantWrite } from "./connector-rights.ts";
 import type { State, TableAction } from "./state.ts";
 
 /** The only functions that reach connected systems. */
@@ -17,7 +17,7 @@ export function grantFunction(
   name: HandlerName,
   grantee: IGrantable,
   state: State,
-  { connectors }: Topology,
+  { connectors, announce }: Topology,
 ): void {
   state.grantTable(grantee, name === "Advance" ? STEERING : WORKING);
   switch (name) {
@@ -25,6 +25,9 @@ export function grantFunction(
     case "Poll":
       state.grantSend(grantee);
       for (const plan of connectors) grantConnect(grantee, plan);
+      break;
+    case "Report":
+      if (announce) grantAnnounce(grantee, announce);
       break;
     case "Verify":
       for (const plan of connectors) grantConnect(grantee, plan);

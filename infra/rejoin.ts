@@ -69,6 +69,8 @@ export class Rejoin extends Construct {
   readonly logGroup: ILogGroup;
   /** The functions that reach connected systems, to admit them to a key or through a firewall. */
   readonly connectorFunctions: readonly IFunction[];
+  /** The function that announces waiting items, to admit it to the key of a topic or a secret. */
+  readonly announcer: IFunction;
   readonly #connectors: readonly ConnectorPlan[];
   readonly #access: OperatorAccess;
 
@@ -107,6 +109,7 @@ export class Rejoin extends Construct {
     this.alarmTopic = props.alarmTopic ?? addAlarmTopic(this, encryptionKey);
     this.logGroup = functions.logGroup;
     this.connectorFunctions = CONNECTING.map((name) => functions.named(name));
+    this.announcer = functions.named("Report");
     this.#connectors = connectors;
     this.#access = new OperatorAccess(this, "Access", {
       topologyFile: functions.topologyFile,

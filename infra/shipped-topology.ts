@@ -28,6 +28,7 @@ const STORE_IN_AWS =
   "its variable";
 const LITERAL_PASSWORD = `a password cannot be deployed; ${STORE_IN_AWS}`;
 const LITERAL_KEY = `a key cannot be deployed; ${STORE_IN_AWS}`;
+const LITERAL_WEBHOOK = `a webhook's URL cannot be deployed; ${STORE_IN_AWS}`;
 const UNSET_VARIABLES =
   "A stack does not see this machine's environment. Set variables in the construct's " +
   '"variables", or with --variable NAME=VALUE.';
@@ -41,8 +42,10 @@ export function shippedTopology(file: string, variables: Variables): ShippedTopo
   const faults = new Faults(file);
   const files = new Map([[TOPOLOGY_FILE, text]]);
 
-  const { connectors, module, secretKey } = readTopologyFile(text, variables, faults);
+  const { connectors, module, secretKey, announce } = readTopologyFile(text, variables, faults);
   if (secretKey && !parseSecretReference(secretKey)) faults.at(["secretKey"], LITERAL_KEY);
+  if (announce?.webhook && !parseSecretReference(announce.webhook))
+    faults.at(["announce", "webhook"], LITERAL_WEBHOOK);
   for (const [name, settings] of Object.entries(connectors)) {
     const refuse: Refuse = (setting, fault) => faults.at(["connectors", name, setting], fault);
     if (settings.pollEvery) checkInterval(secondsOf(settings.pollEvery), refuse);

@@ -1,7 +1,7 @@
 import type { QueueContents } from "../../functions/operations/connectors.ts";
 import type { ConnectorStatus, ShownRun, Status } from "../../functions/operations/status.ts";
 import { paint, plain } from "../terminal.ts";
-import { aligned, listed } from "./summary.ts";
+import { aligned, listed, openItemsIn } from "./summary.ts";
 
 const COLOURS = {
   ok: "green",
@@ -11,18 +11,12 @@ const COLOURS = {
   interrupted: "red",
 } as const;
 
-export function statusLines({
-  status,
-  lastRun,
-  lagSeconds,
-  openItems,
-  verified,
-  connectors,
-}: Status) {
+export function statusLines({ status, lastRun, lagSeconds, inbox, verified, connectors }: Status) {
+  const open = openItemsIn(inbox);
   const rows = [
     ["last run", lastRun ? describeRun(lastRun) : "none yet"],
     ["lag", `${Math.round(lagSeconds)} s`],
-    ["inbox", openItems > 0 ? `${openItems} open; see rejoin inbox` : "empty"],
+    ["inbox", open ? `${open}; see rejoin inbox` : "empty"],
     ["verified", verified ? `${verified.at}: ${verified.status}` : "never"],
     ...Object.entries(connectors).map(([name, connector]) => [name, describeConnector(connector)]),
   ];
@@ -55,6 +49,7 @@ function describeRun({ run, status, startedAt, request, report }: ShownRun): str
       const outcome = error ? "failed" : listed(exported);
       return outcome ? `${name}: ${outcome}` : [];
     }),
+    ...(report?.announcement?.error ? [`not announced: ${report.announcement.error}`] : []),
     ...(report?.error ? [report.error] : []),
   ];
   return `${startedAt}  ${plain(run)}  ${paint(COLOURS[status], status)}  ${plain(details.join("; "))}`;

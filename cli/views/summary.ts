@@ -25,8 +25,7 @@ export function summaryLines(report: Report, kind: "run" | "plan"): string[] {
       describe(connector, written),
     ]),
   ];
-  const { ambiguous, held, error } = report.inbox;
-  const open = listed({ ambiguous, held, failed: error });
+  const open = openItemsIn(report.inbox);
   if (open) rows.push(["inbox", kind === "run" ? `${open}; see rejoin inbox` : open]);
 
   if (report.plan) {
@@ -50,15 +49,21 @@ export function oneLine({ run, connectors, inbox }: Report): string | undefined 
     .map(([name, connector]) => [name, describe(connector, "wrote")])
     .filter(([, text]) => text !== NO_CHANGE);
   if (busy.length === 0) return undefined;
-  const open = listed(inbox);
+  const open = openItemsIn(inbox);
   const parts = [...busy, ...(open ? [["inbox", open]] : [])];
   return `${run}  ${parts.map((part) => part.join(": ")).join("  ")}`;
 }
 
-export function failureLines({ connectors, error }: Report): string[] {
+export function openItemsIn({ ambiguous, held, approval, error }: Report["inbox"]): string {
+  return listed({ ambiguous, held, "to approve": approval, failed: error });
+}
+
+export function failureLines({ connectors, error, announcement }: Report): string[] {
   const lines = Object.entries(connectors).flatMap(([name, connector]) =>
     connector.error ? `${name} failed: ${plain(connector.error)}` : [],
   );
+  if (announcement?.error)
+    lines.push(`Waiting items were not announced: ${plain(announcement.error)}`);
   return error ? [...lines, `The run stopped: ${plain(error)}`] : lines;
 }
 

@@ -1,3 +1,5 @@
+import { isIPv4 } from "node:net";
+
 export interface S3Address {
   readonly bucket: string;
   readonly key: string;
@@ -41,4 +43,16 @@ export function isMalformedS3Path(path: string): boolean {
 export function isMalformedSecretReference(text: string): boolean {
   const meantAsOne = /^\s*(secrets?-?manager|ssm|arn:aws[\w-]*:(secretsmanager|ssm)):/i;
   return meantAsOne.test(text) && !parseSecretReference(text);
+}
+
+export function isLoopback(host: string): boolean {
+  return host === "localhost" || host === "::1" || (isIPv4(host) && host.startsWith("127."));
+}
+
+/** The URL is often the only credential, so it travels in clear text only within this machine. */
+export function isWebhookUrl(text: string): boolean {
+  if (!URL.canParse(text)) return false;
+  const { protocol, hostname, username, password } = new URL(text);
+  const isLocal = protocol === "http:" && isLoopback(hostname.replace(/^\[|\]$/g, ""));
+  return (protocol === "https:" || isLocal) && username + password === "";
 }

@@ -4,6 +4,7 @@ import type { CsvSettings } from "./kinds/csv.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
+import type { AnnounceSettings } from "./schema/announce.ts";
 
 /** The topology file, checked and compiled. Attribute names are in lower case unless said otherwise. */
 export interface Topology {
@@ -12,6 +13,7 @@ export interface Topology {
   readonly digest: string;
   /** How long the journal is kept. */
   readonly journalSeconds: number;
+  readonly announce?: AnnounceSettings;
   readonly types: ReadonlyMap<string, IdentityType>;
   /** In file order. */
   readonly connectors: readonly ConnectorPlan[];

@@ -87,6 +87,8 @@ export interface ApprovalItem extends Item {
   readonly retry: Retry;
 }
 
+export const ITEM_KINDS = ["held", "approval", "ambiguous", "error"] as const;
+
 export type InboxItem = AmbiguousItem | HeldItem | ApprovalItem | ErrorItem;
 
 /** A person's answer, with the item as they saw it. The next run acts on it. */

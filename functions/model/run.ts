@@ -41,6 +41,8 @@ export interface Report {
   readonly stopped?: true;
   /** Under a saved plan: how many accounts it changes, and how many were refused or not done. */
   readonly plan?: { readonly digest: string; readonly changes: number; readonly refused: number };
+  /** How many new waiting items it had to announce, and why it could not, if so. */
+  readonly announcement?: { readonly items: number; readonly error?: string };
   /** What stopped the run as a whole. */
   readonly error?: string;
 }

@@ -1,85 +1,76 @@
-import { RejoinError } from "../model/errors.ts";
-import type { AmbiguousItem, Candidate, Decision, InboxItem } from "../model/inbox.ts";
-import { decisionKey, getDecisions, getItem, scanInbox } from "../store/records/inbox.ts";
-import { put } from "../store/records/json.ts";
+import { outcomeOf } from "../engine/approvals.ts";
+import type { Policy } from "../model/approval.ts";
+import type { ApprovalItem, Candidate, Decision, InboxItem, ShownChange } from "../model/inbox.ts";
+import { fold } from "../model/values.ts";
+import { getDecisions, scanHoldsFirst } from "../store/records/inbox.ts";
 import { getManifest } from "../store/records/manifest.ts";
 import type { Site } from "./site.ts";
 
-export interface ShownItem {
-  readonly id: string;
-  readonly kind: InboxItem["kind"];
-  readonly connector: string;
-  readonly summary: string;
-  readonly status: "open" | "approved" | "rejected";
+export interface ShownItem extends Pick<InboxItem, "id" | "kind" | "connector" | "summary"> {
+  /** It takes in the answers that no run has acted on yet. */
+  readonly status: "open" | "approved" | "rejected" | "expired";
   readonly candidates?: readonly Candidate[];
+  readonly hazard?: string;
+  readonly cause?: string;
   readonly count?: number;
   readonly sample?: readonly string[];
+  readonly event?: ApprovalItem["event"];
+  readonly changes?: readonly ShownChange[];
+  /** Each must be met. */
+  readonly approvers?: readonly Pick<Policy, "by" | "need">[];
+  readonly approvedBy?: readonly string[];
+  readonly expiresAt?: string;
   readonly attempts?: number;
+  /** No run tries it before then. Absent where it waits for a person, or for its data to change. */
+  readonly nextTry?: string;
 }
 
-const ITEM_ID = /^[0-9a-f]{12}$/;
+export interface InboxFilter {
+  readonly kind?: readonly InboxItem["kind"][];
+  readonly connector?: readonly string[];
+  /** Part of its id, its summary or a candidate's name, in any letter case. */
+  readonly text?: string;
+  /** Also what has been answered and is still there. */
+  readonly all?: boolean;
+}
 
-/** What needs a person. With `all`, also what has been answered and is still there. */
-export async function* listInbox({ home }: Site, all = false): AsyncGenerator<ShownItem> {
+export interface Found {
+  readonly item: InboxItem;
+  readonly shown: ShownItem;
+}
+
+/** What needs a person, holds first. With `all`, also what has been answered and is still there. */
+export async function* listInbox(site: Site, all = false): AsyncGenerator<ShownItem> {
+  for await (const page of findItems(site, { all })) for (const { shown } of page) yield shown;
+}
+
+export async function* findItems({ home }: Site, filter: InboxFilter): AsyncGenerator<Found[]> {
   await getManifest(home.table);
-  for await (const items of scanInbox(home.table)) {
-    const decisions = await getDecisions(home.table, items);
-    for (const item of items) {
-      const shown = show(item, decisions.get(item.id)?.[0]);
-      if (all || shown.status === "open") yield shown;
-    }
+  const matches = matcherFor(filter);
+  for await (const page of scanHoldsFirst(home.table)) {
+    const items = page.filter(matches);
+    const pending = await getDecisions(home.table, items);
+    const found = items.map((item) => ({ item, shown: show(item, pending.get(item.id)) }));
+    yield found.filter(({ shown }) => filter.all || shown.status === "open");
   }
 }
 
-/** Stores an answer for the next run to act on. `choice` is a candidate's number, from 1. */
-export async function decide(
-  { home }: Site,
-  id: string,
-  answer: Decision["answer"],
-  by: string,
-  choice?: string,
-): Promise<ShownItem> {
-  await getManifest(home.table);
-  const item = ITEM_ID.test(id) ? await getItem(home.table, id) : undefined;
-  if (!item) {
-    throw new RejoinError(
-      `The inbox has no item ${id}. A hold gets a new id when its contents change: look at the inbox again.`,
-    );
-  }
-  if (choice !== undefined && item.kind !== "ambiguous") {
-    throw new RejoinError(`Item ${id} is not an ambiguous join, so there is nothing to choose.`);
-  }
-  const links = item.kind === "ambiguous" && answer === "approve";
-  const decision: Decision = {
-    item,
-    answer,
-    by,
-    at: Date.now(),
-    candidate: links ? chosen(item, choice).id : undefined,
-  };
-  await home.table.write([put(decisionKey(decision), decision)]);
-  await home.table.flush();
-  return show(item, decision);
+function matcherFor({ kind, connector, text }: InboxFilter) {
+  const wanted = text === undefined ? undefined : fold(text);
+  return (item: InboxItem) =>
+    (kind?.includes(item.kind) ?? true) &&
+    (connector?.includes(item.connector) ?? true) &&
+    (wanted === undefined || textsOf(item).some((each) => fold(each).includes(wanted)));
 }
 
-function chosen({ id, candidates }: AmbiguousItem, choice: string | undefined): Candidate {
-  if (choice === undefined && candidates.length !== 1) {
-    throw new RejoinError(
-      `Item ${id} has ${candidates.length} candidates. Choose one with --with NUMBER.`,
-    );
-  }
-  const candidate = candidates[Number(choice ?? 1) - 1];
-  if (!candidate) throw new RejoinError(`Item ${id} has no candidate number ${choice}.`);
-  if (candidate.unavailable) {
-    throw new RejoinError(
-      `${candidate.label} cannot be linked, since ${candidate.unavailable}. Correct the data, or reject the item if they are different people.`,
-    );
-  }
-  return candidate;
+function textsOf(item: InboxItem): string[] {
+  const candidates = item.kind === "ambiguous" ? item.candidates : [];
+  return [item.id, item.summary, ...candidates.map(({ label }) => label)];
 }
 
-function show(item: InboxItem, decision: Decision | undefined): ShownItem {
+export function show(item: InboxItem, pending: readonly Decision[] = []): ShownItem {
   const { id, kind, connector, summary } = item;
+  const [decision] = pending;
   const answered = decision?.answer === "approve" ? "approved" : "rejected";
   const common = {
     id,
@@ -91,11 +82,34 @@ function show(item: InboxItem, decision: Decision | undefined): ShownItem {
   switch (item.kind) {
     case "ambiguous":
       return { ...common, candidates: item.candidates };
-    case "held":
-      return { ...common, count: item.count, sample: item.sample };
+    case "held": {
+      const { hazard, cause, count, sample } = item;
+      return { ...common, hazard, cause, count, sample };
+    }
     case "approval":
-      return common;
-    case "error":
-      return { ...common, attempts: item.attempts };
+      return { ...common, ...approvalDetails(item, pending) };
+    case "error": {
+      const { attempts, retry, retryAt } = item;
+      const isRetried = retry && retryAt !== undefined && item.status === "open";
+      return {
+        ...common,
+        attempts,
+        nextTry: isRetried ? new Date(retryAt).toISOString() : undefined,
+      };
+    }
   }
+}
+
+function approvalDetails(item: ApprovalItem, pending: readonly Decision[]) {
+  const { event, changes, policies, expiresAt } = item;
+  const { votes, answer } = outcomeOf(item, pending);
+  const unanswered = expiresAt <= Date.now() ? "expired" : "open";
+  return {
+    status: answer === undefined ? unanswered : answer === "granted" ? "approved" : "rejected",
+    event,
+    changes,
+    approvers: policies.map(({ by, need }) => ({ by, need })),
+    approvedBy: votes,
+    expiresAt: new Date(expiresAt).toISOString(),
+  } as const;
 }

@@ -32,6 +32,8 @@ export interface Status {
   /** How long the oldest work that is known and not done has waited. */
   readonly lagSeconds: number;
   readonly openItems: number;
+  /** The same, by kind. */
+  readonly inbox: Report["inbox"];
   readonly verified?: { readonly at: string; readonly status: string; readonly drifted: number };
   readonly connectors: Record<string, ConnectorStatus>;
 }
@@ -65,8 +67,9 @@ export async function status(site: Site): Promise<Status> {
     };
   }
 
-  let openItems = 0;
-  for await (const _item of listInbox(site)) openItems++;
+  const inbox = { ambiguous: 0, held: 0, approval: 0, error: 0 };
+  for await (const { kind } of listInbox(site)) inbox[kind]++;
+  const openItems = Object.values(inbox).reduce((sum, count) => sum + count);
   const [last] = await latestRuns(table, 1);
   const verified = await getLastVerification(table);
   const now = Date.now();
@@ -79,6 +82,7 @@ export async function status(site: Site): Promise<Status> {
     lastRun,
     lagSeconds: Math.max(0, now - (lagSince(last, noticed) ?? now)) / 1000,
     openItems,
+    inbox,
     verified: verified && { ...verified, at: new Date(verified.at).toISOString() },
     connectors,
   };

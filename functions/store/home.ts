@@ -12,6 +12,8 @@ export interface Home {
   readonly presence?: Presence;
   /** Present where the table can be read as it is at this instant, whatever is written later. */
   snapshot?(): { readonly table: Table; release(): void };
+  /** What is done in it is only a rehearsal, of which nobody is told. */
+  readonly isThrowaway?: true;
   close(): Promise<void>;
 }
 

@@ -11,6 +11,7 @@ import { forgetOlder } from "../store/records/recent.ts";
 import { getRun, putRun } from "../store/records/runs.ts";
 import { nextTimer } from "../store/records/timers.ts";
 import { pendingTurns } from "./advance.ts";
+import { ANNOUNCE_AGAIN_MS, announce } from "./announce/announce.ts";
 import type { Context } from "./batch.ts";
 import { contextFor } from "./context.ts";
 import { messageIn } from "./failure.ts";
@@ -39,6 +40,7 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
     const hasFailed = failure !== undefined || down.length > 0;
     const plan = await reportOnPlan(context);
     const needsPerson = [...Object.values(open), plan?.refused ?? 0].some((count) => count > 0);
+    const announcement = await announce(context);
     const now = runtime.now();
     const summary: Report = {
       run: run.id,
@@ -50,6 +52,7 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
       seconds: (now - (record?.startedAt ?? now)) / 1000,
       lagSeconds: (now - (record?.since ?? now)) / 1000,
       stopped,
+      announcement,
       plan,
       error: failure && messageIn(failure),
     };
@@ -62,7 +65,11 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
       const dueAt = nextDue(
         record,
         summary,
-        [await nextTimer(table), expiry].reduce(earliest, nextRetry),
+        [
+          await nextTimer(table),
+          expiry,
+          announcement?.error ? now + ANNOUNCE_AGAIN_MS : undefined,
+        ].reduce(earliest, nextRetry),
         now,
       );
       await putRun(table, { ...record, report: summary, dueAt });

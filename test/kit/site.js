@@ -7,7 +7,8 @@ import { parseTopology } from "../../functions/config/load.ts";
 import { Connections } from "../../functions/connectors/connections.ts";
 import { pause } from "../../functions/operations/connectors.ts";
 import { dump } from "../../functions/operations/dump.ts";
-import { decide, listInbox } from "../../functions/operations/inbox.ts";
+import { decide } from "../../functions/operations/inbox/decide.ts";
+import { listInbox } from "../../functions/operations/inbox.ts";
 import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
 import { runInProcess } from "../../functions/workflow/in-process.ts";
 import { watch } from "../../functions/workflow/poll/watch.ts";
@@ -61,8 +62,9 @@ export async function openSite(file, { home, tuning } = {}) {
     inbox: (everything) => all(listInbox(site, everything)),
     pause: (name) => pause(site, name, true, "operator"),
     resume: (name) => pause(site, name, false, "operator"),
-    approve: (item, choice) => decide(site, item.id, "approve", "operator", choice),
-    reject: (item) => decide(site, item.id, "reject", "operator"),
+    approve: (item, choice) => site.answer(item, { answer: "approve", choice }),
+    reject: (item) => site.answer(item, { answer: "reject" }),
+    answer: async ({ id }, given) => (await decide(site, [id], { by: "operator", ...given }))[0],
   };
 
   async function withRuntime({ wrap, runtime }, action) {

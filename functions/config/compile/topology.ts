@@ -34,7 +34,15 @@ export function compileTopology(
   });
   const typesByName = new Map(types.map((type) => [type.name, type]));
   const journalSeconds = secondsOf(file.journal.keep);
-  return { name: file.name, digest, journalSeconds, types: typesByName, connectors, spaces };
+  return {
+    name: file.name,
+    digest,
+    journalSeconds,
+    announce: file.announce,
+    types: typesByName,
+    connectors,
+    spaces,
+  };
 }
 
 function compileSpaces(

@@ -4,6 +4,7 @@ import { csvSettings } from "../kinds/csv.ts";
 import { ldapSettings } from "../kinds/ldap.ts";
 import { ldifSettings } from "../kinds/ldif.ts";
 import { librarySchema } from "../library.ts";
+import { announce } from "./announce.ts";
 import { secret } from "./connector.ts";
 import { journal } from "./control.ts";
 import { identityType } from "./metaverse.ts";
@@ -24,6 +25,7 @@ export const topologyFile = z
       .optional()
       .describe("Keys the digests of secrets: from the environment, secretsmanager:// or ssm://"),
     journal: journal.default({ keep: "90d" }),
+    announce: announce.optional(),
     metaverse: z
       .record(name, identityType)
       .default({})

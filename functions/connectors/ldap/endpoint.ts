@@ -1,4 +1,4 @@
-import { isIPv4 } from "node:net";
+import { isLoopback } from "../../config/addresses.ts";
 import type { LdapSettings } from "../../config/kinds/ldap.ts";
 import { RejoinError } from "../../model/errors.ts";
 
@@ -27,8 +27,4 @@ export function endpointOf(settings: Pick<LdapSettings, "url" | "startTls" | "ca
   if (protocol === "ldaps:") return { host, port: Number(port || 636), security: "ldaps" };
   const startTls = settings.startTls ?? (settings.caFile !== undefined || !isLoopback(host));
   return { host, port: Number(port || 389), security: startTls ? "startTls" : "none" };
-}
-
-function isLoopback(host: string): boolean {
-  return host === "localhost" || host === "::1" || (isIPv4(host) && host.startsWith("127."));
 }

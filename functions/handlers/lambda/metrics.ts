@@ -35,7 +35,7 @@ export function emitDrift(drifted: number): void {
 
 function inboxGauges({ inbox, persistentErrors }: Report): Reading[] {
   return [
-    ["WaitingForPerson", inbox.ambiguous + inbox.held + inbox.error],
+    ["WaitingForPerson", Object.values(inbox).reduce((sum, count) => sum + count)],
     ["Holds", inbox.held],
     ["PersistentErrors", persistentErrors],
   ];

@@ -23,6 +23,7 @@ export function openOverlayHome(base: Home | undefined): Home {
     table,
     queue: (connector) => tableQueue(table, connector),
     presence: base?.presence,
+    isThrowaway: true,
     async close() {
       await database.close();
       removeFolder();

@@ -2,6 +2,7 @@ import { digestOf } from "../../model/ids.ts";
 import type { Decision, InboxItem } from "../../model/inbox.ts";
 import type { Side } from "../../model/records.ts";
 import type { Key, Table, Write } from "../table.ts";
+import { holdIds } from "./brake.ts";
 import { getById, getOne, getRare, isEmpty, put, scan } from "./json.ts";
 import { DIRECTIVES } from "./manual-joins.ts";
 
@@ -31,6 +32,13 @@ export function getItems(table: Table, subjects: Iterable<string>, idOf: (id: st
 
 export function scanInbox(table: Table) {
   return scan<InboxItem>(table, { partition: "inbox" });
+}
+
+/** Every item, but the few that matter most ahead of any number of others. */
+export async function* scanHoldsFirst(table: Table): AsyncGenerator<InboxItem[]> {
+  const holds = await getById<InboxItem>(table, await holdIds(table), itemKey);
+  yield [...holds.values()];
+  for await (const items of scanInbox(table)) yield items.filter(({ id }) => !holds.has(id));
 }
 
 /** An item has one answer, the last that was given, but an approval has one from each approver. */
