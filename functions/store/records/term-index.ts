@@ -47,6 +47,11 @@ export async function holdersByTerm(table: Table, terms: readonly string[]): Pro
   return found.map((items) => items.map(holderIn));
 }
 
+/** What an item of the index says. Of a term that is unfit for a key, it has only a digest. */
+export function entryIn(item: Item): { readonly term: string; readonly holder: Holder } {
+  return { term: item.partition.slice(item.partition.indexOf("#") + 1), holder: holderIn(item) };
+}
+
 function partitionOf(term: string): string {
   return FIT_FOR_A_KEY.test(term) ? `term#${term}` : `term#${digestOf(term, 32)}`;
 }
