@@ -2,6 +2,7 @@
 import { Command, Option } from "commander";
 import { messageOf } from "../functions/model/errors.ts";
 import { ITEM_KINDS } from "../functions/model/inbox.ts";
+import { FATES } from "../functions/model/reversal.ts";
 import { WORK_PHASES } from "../functions/model/run.ts";
 import manifest from "../package.json" with { type: "json" };
 import { addManualJoinCommands } from "./manual-join-commands.ts";
@@ -126,6 +127,21 @@ withBulkOptions(program.command("reject [ids...]"))
   );
 
 addManualJoinCommands(program);
+
+program
+  .command("undo <run>")
+  .description(
+    "restore what a run changed, and hold those objects so that the next does not redo it",
+  )
+  .option("--preview", "only show what it would do")
+  .addOption(
+    new Option("--created <fate>", "what becomes of the accounts that the run created")
+      .choices(FATES)
+      .default("keep"),
+  )
+  .action(async (run, _, command) =>
+    (await import("./commands/undo.ts")).undoCommand(run, command.optsWithGlobals()),
+  );
 
 program
   .command("status")

@@ -59,7 +59,7 @@ async function runAsPlanned(site: Site, file: string, { json }: RunFlags): Promi
   }
 }
 
-async function runAt(site: Site | StackSite, request: Partial<RunRequest>): Promise<Report> {
+export async function runAt(site: Site | StackSite, request: Partial<RunRequest>): Promise<Report> {
   if ("deployment" in site) return (await import("../follow.ts")).follow(site, request);
   return withProgress((onProgress) => patiently(() => run(site, { ...request, onProgress })));
 }

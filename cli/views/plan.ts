@@ -44,7 +44,7 @@ export async function* section<T>(
   if (!isEmpty) yield "";
 }
 
-function* diffLines(change: PlannedChange) {
+export function* diffLines(change: PlannedChange) {
   yield `${MARKS[change.type]} ${headingOf(change)}`;
   for (const { sign, text } of valueChanges(change)) {
     yield paint(sign === "+" ? "green" : "red", `    ${sign} ${text}`);

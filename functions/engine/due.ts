@@ -46,6 +46,7 @@ export function nextDue(
   if (report.status === "failed")
     return now + Math.min(LONGEST_REST_MS, FIRST_REST_MS * 2 ** failuresBefore);
   if (report.stopped || report.plan?.refused || request.phases || !request.provision) return now;
+  if (request.undo) return now;
   // A retry that was due and did not happen is blocked, and must not start a run at every poll.
   return nextRetry !== undefined && nextRetry < startedAt ? now + LONGEST_REST_MS : nextRetry;
 }

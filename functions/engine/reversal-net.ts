@@ -25,6 +25,13 @@ export function withWrite(net: Reversal, write: Written): Reversal {
   };
 }
 
+/** Whether a write is to the same account, whose anchor may follow its name. */
+export function isContinuedBy({ anchor, dn, name, deleted }: Reversal, write: Written): boolean {
+  if (deleted && write.type === "add") return false;
+  const names = [dn, name?.before];
+  return write.anchor === anchor || (write.dn !== undefined && names.includes(write.dn));
+}
+
 export function isVoid({ before, after }: ValueChange): boolean {
   return sameValues(before, after);
 }

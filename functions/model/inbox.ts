@@ -42,7 +42,9 @@ export interface AmbiguousItem extends Item {
 
 export interface HeldItem extends Item {
   readonly kind: "held";
-  readonly hazard: HazardKind;
+  readonly hazard: HazardKind | "undone";
+  /** The run that was undone, where it is not the brake that holds. */
+  readonly undone?: string;
   readonly cause: string;
   readonly count: number;
   readonly sample: readonly string[];

@@ -1,3 +1,5 @@
+import type { Undo } from "./reversal.ts";
+
 export const WORK_PHASES = [
   "Poll",
   "Stage",
@@ -21,6 +23,8 @@ export interface RunRequest {
   readonly phases?: readonly WorkPhase[];
   /** The id of a stored plan. Only what is part of it is written. */
   readonly plan?: string;
+  /** It takes another run back, and writes nothing else. */
+  readonly undo?: Undo;
 }
 
 export type Effect = "added" | "modified" | "renamed" | "deleted";

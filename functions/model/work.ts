@@ -11,6 +11,7 @@ export type StepName =
   | "recheck"
   | "relocate"
   | "refetch"
+  | "retrace"
   | "restore"
   | "restoreReferences"
   | "flow"
@@ -26,9 +27,10 @@ export type StepName =
   | "create"
   | "update"
   | "brakeExports"
+  | "countUndone"
   | "closePlan";
 
-/** A step's pending list, or tasks that wait for the next run: of `leave`, or refused under a plan. */
+/** A step's pending list, or tasks that wait for the next run: of `leave`, or kept back by a plan or an undo. */
 export type ListKind = StepName | "postponed" | "refusedCreations" | "refusedUpdates";
 
 /** One entry in a list of pending work. */
@@ -56,5 +58,8 @@ export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
   "refusedUpdates",
 ]);
 
-/** The subject of `recheck`, which belongs to no one space. */
+/** The subject of `retrace`. */
+export const WHOLE_JOURNAL = "journal";
+
+/** The subject of `recheck` and `countUndone`, which belong to no one space. */
 export const WHOLE_INBOX = "inbox";

@@ -10,7 +10,7 @@ import { type Context, inSpace, typeNamed } from "./batch.ts";
 import { hasUnusableEntries } from "./brake/doubt.ts";
 import type { Progress } from "./payload.ts";
 import { includesPhase } from "./request.ts";
-import { isWriting, PHASES, type Turn } from "./schedule.ts";
+import { isRestoring, isWriting, PHASES, type Turn } from "./schedule.ts";
 
 /** The steps that only digest a complete earlier read, and so need no new one. */
 const DIGESTING: readonly StepName[] = [
@@ -30,6 +30,8 @@ const INTERNAL: readonly StepName[] = [
   "reviewIdentities",
   "relocate",
   "derive",
+  "retrace",
+  "countUndone",
   "closePlan",
 ];
 const CREATING: readonly StepName[] = ["provision", "create"];
@@ -65,13 +67,14 @@ export async function obstacleTo(
   }
   const space = context.topology.spaces.find(({ id }) => id === subject);
   if (!space) return;
+  if (step === "create" && context.run.request.undo) return "an undo creates no accounts";
   if (CREATING.includes(step)) {
     const doubt =
       (await obstacleToCreating(context, space)) ?? missingKeys(context, space, absences);
     if (doubt) return doubt;
   } else if (!isWriting({ step, subject })) {
     return;
-  } else if (step !== "update" && !includesPhase(context.run.request, "Poll")) {
+  } else if (isRestoring(step) && !includesPhase(context.run.request, "Poll")) {
     return "only a run that polls can tell what has been edited since";
   }
   if (await hasOpenIntents(context.table, space.id)) {

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Topology } from "../config/topology.ts";
 import { RejoinError } from "../model/errors.ts";
+import { FATES } from "../model/reversal.ts";
 import { type RunRequest, WORK_PHASES, type WorkPhase } from "../model/run.ts";
 
 /** Checks the input of an execution against the topology that it is to run under. */
@@ -22,8 +23,19 @@ export function parseRequest(input: unknown, { connectors }: Topology): RunReque
       .string()
       .regex(/^[0-9a-f]{16}$/, "Give the id of a stored plan")
       .optional(),
+    undo: z
+      .strictObject({
+        run: z.string().min(1),
+        by: z.string().min(1),
+        created: z.enum(FATES).default("keep"),
+      })
+      .optional(),
   });
   const parsed = schema
+    .refine(
+      ({ undo, plan, phases }) => !undo || !(plan || phases),
+      "An undo takes no plan or phases",
+    )
     .refine(({ plan, phases }) => !plan || !phases, "A run under a plan does every phase")
     .safeParse(input);
   if (parsed.success) return parsed.data;

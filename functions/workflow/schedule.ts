@@ -1,6 +1,6 @@
 import type { Space, Topology } from "../config/topology.ts";
 import type { WorkPhase } from "../model/run.ts";
-import { type StepName, WHOLE_INBOX } from "../model/work.ts";
+import { type StepName, WHOLE_INBOX, WHOLE_JOURNAL } from "../model/work.ts";
 import type { Context } from "./batch.ts";
 import type { Job } from "./payload.ts";
 
@@ -28,18 +28,19 @@ export const PHASES: Record<StepName, WorkPhase> = {
   brakeImports: "SourceSync",
   provision: "AuxiliarySync",
   brakeCreations: "AuxiliarySync",
+  retrace: "Stage",
   restore: "Export",
   restoreReferences: "Export",
   create: "Export",
   update: "Export",
   brakeExports: "Export",
+  countUndone: "Export",
   closePlan: "Export",
 };
 
 /** Each batch for a file rewrites all of it, so those batches are larger. */
 const WHOLE_FILE_FACTOR = 5;
 
-const WRITING: readonly StepName[] = ["restore", "restoreReferences", "create", "update"];
 const CREATING: readonly StepName[] = ["provision", "create", "brakeCreations"];
 
 /** The steps that need to see all of their work in one place. */
@@ -47,6 +48,7 @@ const UNSHARDED: readonly StepName[] = [
   "drain",
   "closeRead",
   "recheck",
+  "countUndone",
   "brakeImports",
   "brakeCreations",
   "brakeExports",
@@ -83,6 +85,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("closeRead"),
     ...each("refetch"),
     { step: "recheck", subject: WHOLE_INBOX },
+    { step: "retrace", subject: WHOLE_JOURNAL },
     // An account has its own keys back before anyone is matched to it.
     ...each("restore"),
     ...each("flow"),
@@ -98,12 +101,17 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("restoreReferences"),
     ...connectors.flatMap((plan) => outbound(plan.spaces)),
     ...outbound(spaces.filter(isRetired)),
+    { step: "countUndone", subject: WHOLE_INBOX },
     ...each("closePlan"),
   ];
 }
 
 export function isWriting({ step }: Turn): boolean {
-  return WRITING.includes(step);
+  return step === "create" || step === "update" || isRestoring(step);
+}
+
+export function isRestoring(step: StepName): boolean {
+  return step === "restore" || step === "restoreReferences";
 }
 
 /** How many shards may work on a list, and how much each takes at a time. */

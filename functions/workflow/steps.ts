@@ -7,7 +7,9 @@ import { create } from "./export/create.ts";
 import { update } from "./export/update.ts";
 import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
+import { countUndone } from "./restore/inbox.ts";
 import { restore } from "./restore/restore.ts";
+import { retrace } from "./restore/retrace.ts";
 import { reverseJoin } from "./reverse-join/reverse-join.ts";
 import { derive } from "./source-sync/derive.ts";
 import { flow } from "./source-sync/flow.ts";
@@ -43,6 +45,7 @@ export const STEPS: Record<StepName, Step> = {
   recheck: (context, _inbox, tasks) => recheck(context, tasks),
   refetch: inOneSpace(refetch),
   relocate: inOneSpace(relocate),
+  retrace: (context, _journal, tasks) => retrace(context, tasks),
   restore: inOneSpace((batch) => restore(batch, "restore"), "restore"),
   restoreReferences: inOneSpace((batch) => restore(batch, "restoreReferences"), "references"),
   flow: inOneSpace(flow, "import"),
@@ -58,6 +61,7 @@ export const STEPS: Record<StepName, Step> = {
   create: inOneSpace(create, "export"),
   update: inOneSpace(update, "export"),
   brakeExports: inOneSpace((batch) => countHazards(batch, "exports")),
+  countUndone,
   closePlan: inOneSpace(closePlan),
 };
 

@@ -13,6 +13,8 @@ import { Recorder } from "./recorder.ts";
 /** What a run would do. The lists can be long, so each is read as it is used, until `close`. */
 export interface Plan {
   readonly report: Report;
+  /** The state as the run would leave it. */
+  readonly copy: Site;
   adopted(): AsyncIterable<Adoption>;
   changes(): AsyncIterable<PlannedChange>;
   /** The same, in the form that is saved and applied. */
@@ -38,6 +40,7 @@ export async function plan({ topology, home }: Site, options: RunOptions = {}): 
   try {
     return {
       report: await run(copy, { ...options, standIn: recorder }),
+      copy,
       adopted: () => inEachTarget((space) => adoptedIn(copy, real, space)),
       changes: () => inEachTarget((space) => changesIn(recorder, space)),
       savedChanges: () => inEachTarget((space) => savedChangesIn(copy, recorder, space)),

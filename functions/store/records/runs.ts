@@ -1,9 +1,10 @@
 import type { RunRecord } from "../../model/run.ts";
 import type { Key, Table } from "../table.ts";
-import { getOne, put, remove } from "./json.ts";
+import { getOne, put, remove, scanItems } from "./json.ts";
 
 const PARTITION = "runs";
 const RUNS_KEPT = 1000;
+const RUNS_AT_ONCE = 100;
 const LAST_EPOCH = 9_999_999_999;
 
 /** Stores a run's record, and drops the one that it pushes out of the history. */
@@ -14,6 +15,16 @@ export function putRun(table: Table, record: RunRecord): Promise<void> {
 
 export function getRun(table: Table, epoch: number): Promise<RunRecord | undefined> {
   return getOne<RunRecord>(table, keyOf(epoch));
+}
+
+export async function findRun(table: Table, id: string): Promise<RunRecord | undefined> {
+  for await (const items of scanItems(table, { partition: PARTITION }, RUNS_AT_ONCE)) {
+    const found = items
+      .map((item): RunRecord => JSON.parse(item.value))
+      .find((run) => run.id === id);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** Newest first. */

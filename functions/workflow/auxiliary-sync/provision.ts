@@ -7,6 +7,7 @@ import { type Identity, type Provisional, withKey } from "../../model/records.ts
 import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { chooseAsPlanned } from "../plan/unique.ts";
+import { Holds } from "../restore/holds.ts";
 import { awaitingAccounts, towardsAccount } from "./awaiting.ts";
 import { chooseUnique, type Wish } from "./unique.ts";
 
@@ -14,7 +15,9 @@ const CREATED: readonly Hazard[] = [{ kind: "created", weight: 1, fingerprint: "
 const naturally = new Intl.Collator("en", { numeric: true });
 
 /** Reserves the unique values of the accounts that reverse join did not find, and passes them on. */
-export async function provision(batch: Batch): Promise<void> {
+export async function provision(given: Batch): Promise<void> {
+  const undone = await (await Holds.open(given)).creations();
+  const batch = { ...given, tasks: given.tasks.filter(({ id }) => undone.get(id) !== false) };
   const { space, type, ledger, cases } = batch;
   const passOn = (id: string) => {
     ledger.enqueue("create", space.id, { id });
@@ -28,7 +31,7 @@ export async function provision(batch: Batch): Promise<void> {
 
   // Among namesakes of one batch, the lower employee number gets the plain name.
   const owed = (await awaitingAccounts(batch)).sort(bySource);
-  const awaiting = isCounted ? released(batch, brake, owed) : owed;
+  const awaiting = isCounted ? released(batch, brake, owed, undone) : owed;
 
   const wishes = new Map<Identity, Wish[]>();
   for (const subject of awaiting) {
@@ -62,11 +65,17 @@ export async function provision(batch: Batch): Promise<void> {
 }
 
 /** They stop at the brake before any name is set aside for them. */
-function released(batch: Batch, brake: Barrier, owed: readonly Subject[]): Subject[] {
+function released(
+  batch: Batch,
+  brake: Barrier,
+  owed: readonly Subject[],
+  approved: ReadonlyMap<string, boolean>,
+): Subject[] {
   const ids = new Set(owed.map(({ identity }) => identity.id));
   for (const id of idsIn(batch)) if (!ids.has(id)) brake.withdraw(id);
   return owed.filter(
     ({ type, identity }) =>
+      approved.get(identity.id) ||
       brake.submit({ id: identity.id }, () => labelOf(type, identity), CREATED).held.length === 0,
   );
 }

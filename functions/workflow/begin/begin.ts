@@ -15,6 +15,7 @@ import { applyDirectives } from "../directives/apply.ts";
 import type { Progress, Run } from "../payload.ts";
 import { takeUpPlan } from "../plan/stored-plan.ts";
 import { includesPhase, parseRequest } from "../request.ts";
+import { takeUpUndo } from "../restore/retrace.ts";
 import type { Runtime } from "../runtime.ts";
 import { PHASES } from "../schedule.ts";
 import { applyDecisions } from "./decisions.ts";
@@ -51,6 +52,7 @@ export async function begin(runtime: Runtime, { execution, input }: Start): Prom
     await applyDecisions(context);
     await applyDirectives(context);
     await refuseToOvertake(context);
+    await takeUpUndo(context);
     await requestFirstSteps(context);
     return await advance(runtime, { run, counts: context.tally.counts, down: [], events: 0 });
   } catch (error) {

@@ -17,6 +17,7 @@ import { type Context, inSpace, type SpaceContext } from "../batch.ts";
 import { stepThatCounts } from "../brake/posts.ts";
 import { applyDirective } from "../directives/apply.ts";
 import { settleJoin } from "../joining/answer.ts";
+import { settleUndone } from "../restore/inbox.ts";
 import { isOutOfTime } from "../runtime.ts";
 
 /** Acts on what people have decided since the last run. What it has no time for makes the next due. */
@@ -63,6 +64,7 @@ function happeningOf({ item, answer, by }: Decision): Happening {
 }
 
 async function settleHold(context: SpaceContext, item: HeldItem, { answer }: Decision) {
+  if (item.hazard === "undone") return settleUndone(context, item, answer);
   const { runtime, table, space, ledger } = context;
   const gates = await getGates(table, space.id);
   const outcome = answer === "approve" ? "approved" : "rejected";

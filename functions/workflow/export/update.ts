@@ -30,6 +30,7 @@ import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { accountsOf } from "../links.ts";
 import { outboundViews } from "../references/outbound.ts";
+import { duringUndo, Holds } from "../restore/holds.ts";
 import { reportOrphans } from "./orphans.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";
@@ -40,17 +41,23 @@ interface Account extends Subject {
   readonly object: StagedObject;
 }
 
+interface Guards {
+  readonly brake: Barrier;
+  readonly holds: Holds;
+}
+
 /** Brings linked accounts into line: modifies, renames and deprovisions them. */
 export async function update(batch: Batch): Promise<void> {
   const brake = await Barrier.open(batch, "exports");
-  const accounts = await loadAccounts(batch, brake);
+  const holds = await Holds.open(batch);
+  const accounts = await loadAccounts(batch, brake, holds);
   const viewOf = await outboundViews(batch, accounts, batch);
   const planned = accounts.flatMap(
     (account) =>
       batch.cases.attempt(
         { step: "update", task: account.task },
         () => labelOf(batch.type, account.identity),
-        () => nextWrite(batch, brake, account, viewOf(account.identity)),
+        () => nextWrite(batch, { brake, holds }, account, viewOf(account.identity)),
       ) ?? [],
   );
   // A value must be known as ours before it is there, or after a crash it would pass for theirs.
@@ -58,7 +65,7 @@ export async function update(batch: Batch): Promise<void> {
   await send(batch, planned);
 }
 
-async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
+async function loadAccounts(batch: Batch, brake: Barrier, holds: Holds): Promise<Account[]> {
   const { table, space, type, cases } = batch;
   const identities = await getIdentities(table, idsIn(batch));
   const objects = await accountsOf(table, space, identities.values());
@@ -84,27 +91,33 @@ async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
       return { type, space, identity, values, consents, link, object, task: brake.recall(task) };
     }
     brake.withdraw(task.id);
+    if (!object) holds.onCreation(task.id, identity);
     if (!isUnprovided && !object) ask(batch, "outbound", task.id, consents);
     return [];
   });
 }
 
-function nextWrite(batch: Batch, brake: Barrier, account: Account, view: OutboundView) {
+function nextWrite(batch: Batch, { brake, holds }: Guards, account: Account, view: OutboundView) {
   const { space } = batch;
   const assessment = assess(account, account.link, account.object, view);
-  const { difference, object, approval = { asks: [], event: "modify" } } = assessment;
+  const { object, approval = { asks: [], event: "modify" } } = assessment;
   askForExport(batch, account, approval, view.resolve, object);
   const { id } = account.task;
   const excuses = [...union(account.task.excuses, excusesFor(approval.asks, object))];
   const task = excuses.length > 0 ? { ...account.task, excuses } : account.task;
   const identity = remember(batch, account, assessment);
-  if (!difference) {
+  const permit = holds.permit(id, object, assessment.difference);
+  if (!permit.difference) {
     brake.withdraw(id);
     return undefined;
   }
+  const { difference, counted, isHeld } = batch.run.request.undo
+    ? duringUndo(batch, { task, object }, permit.difference, view)
+    : permit;
+  if (!difference) return undefined;
 
   const situation = { space, object, difference, excuses };
-  const hazards = hazardsOf(situation);
+  const hazards = counted ? hazardsOf({ ...situation, difference: counted }) : [];
   const { held, undecided } = brake.submit(task, () => nameOf(object), hazards);
   // Until the brake has counted, the rest waits too, so that most movers take one write.
   if (undecided) return undefined;
@@ -118,12 +131,16 @@ function nextWrite(batch: Batch, brake: Barrier, account: Account, view: Outboun
   const { change, partial } = write;
   const released = held.length === 0 ? (partial?.map(excuse.released) ?? []) : [];
   const renames = difference.kind === "update" && difference.newDn !== undefined;
-  const isUnfinished = hazards.length > 0 || renames || partial || difference.kind === "disable";
+  const isUnfinished =
+    hazards.length > 0 || isHeld || renames || partial || difference.kind === "disable";
+  const staysDisabled =
+    difference.kind === "update" && !difference.enables && account.link.disabled;
+  const disabled = staysDisabled || assessment.disabled;
   return {
     retry: { step: "update", task },
     identity,
     before: object,
-    intent: intentFor({ ...account, identity }, assessment, change),
+    intent: intentFor({ ...account, identity }, { ...assessment, disabled }, change),
     sequel: isUnfinished ? { id, excuses: [...excuses, ...released] } : undefined,
   } satisfies Planned;
 }

@@ -7,6 +7,7 @@ import {
 import { pointsToIdentityTerm } from "../../engine/terms.ts";
 import { type Identity, isSameRecord, withLink } from "../../model/records.ts";
 import { NOT_RESTORED, type Part, type Reversal } from "../../model/reversal.ts";
+import { WHOLE_INBOX } from "../../model/work.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import type { Planned } from "../export/planned.ts";
@@ -47,6 +48,7 @@ export async function restore(batch: Batch, step: Step): Promise<void> {
     // That finds what the rules would do again, and ends the hold if there is nothing.
     else if (first.undo) ledger.enqueue("update", space.id, { id });
   }
+  if (due.some(({ undo }) => undo)) ledger.request("countUndone", WHOLE_INBOX);
   // A part must be known as done before the next writes, or after a crash it would look edited.
   await ledger.commit();
   await send(batch, planned);

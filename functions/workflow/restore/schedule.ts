@@ -1,7 +1,9 @@
+import type { Space } from "../../config/topology.ts";
 import { type Written, withWrite } from "../../engine/reversal-net.ts";
 import { PARTS, type Reversal } from "../../model/reversal.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
 import type { SpaceContext } from "../batch.ts";
+import type { Ledger } from "../ledger.ts";
 import { withReferents } from "./referents.ts";
 
 /**
@@ -22,17 +24,21 @@ export async function scheduleReversal(
   await schedule(context, new Map([[identity, [...others, { ...net, anchor }]]]));
 }
 
-/** Stores these identities' reversals, of which the last is new, and the work of carrying it out. */
+/** Stores these identities' reversals, and the work of carrying out the new ones. */
 export async function schedule(
   context: SpaceContext,
   byIdentity: ReadonlyMap<string, readonly Reversal[]>,
 ): Promise<void> {
   const { space, ledger } = context;
-  const fresh = [...byIdentity.values()].flatMap((all) => all.slice(-1));
+  const fresh = [...byIdentity.values()].flat().filter(({ pending }) => pending.includes("values"));
   const pinned = await withReferents(context, fresh, "after");
   for (const [id, all] of byIdentity) {
     ledger.writeFirst(putReversals(space.id, id, all.map(pinned)));
-    ledger.enqueue("restore", space.id, { id });
-    ledger.enqueue("restoreReferences", space.id, { id });
+    enqueueRestoration(ledger, space, id);
   }
+}
+
+export function enqueueRestoration(ledger: Ledger, space: Space, id: string): void {
+  ledger.enqueue("restore", space.id, { id });
+  ledger.enqueue("restoreReferences", space.id, { id });
 }

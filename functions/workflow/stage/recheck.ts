@@ -1,6 +1,6 @@
 import { spaceId } from "../../model/ids.ts";
 import type { InboxItem } from "../../model/inbox.ts";
-import type { Task } from "../../model/work.ts";
+import { type Task, WHOLE_INBOX } from "../../model/work.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
 import { endApprovals } from "../approvals/answer.ts";
 import type { Context } from "../batch.ts";
@@ -20,7 +20,9 @@ export async function recheck(context: Context, tasks: readonly Task[]): Promise
     for (const item of items) {
       const space = spaceId(item.connector, item.type);
       if (item.kind === "held") {
-        if (isStart) ledger.request(stepThatCounts(item.hazard), space);
+        if (!isStart) continue;
+        if (item.hazard === "undone") ledger.request("countUndone", WHOLE_INBOX);
+        else ledger.request(stepThatCounts(item.hazard), space);
       } else if (item.kind !== "approval" && item.retry && item.status === "open") {
         if (isWaiting(item) || (isStart && isDue(context, item))) {
           ledger.enqueue(item.retry.step, space, item.retry.task);
