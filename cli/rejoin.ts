@@ -5,6 +5,7 @@ import { ITEM_KINDS } from "../functions/model/inbox.ts";
 import { FATES } from "../functions/model/reversal.ts";
 import { WORK_PHASES } from "../functions/model/run.ts";
 import manifest from "../package.json" with { type: "json" };
+import { addInquiryCommands } from "./inquiry-commands.ts";
 import { addManualJoinCommands } from "./manual-join-commands.ts";
 import { EXIT, printError, printJson } from "./terminal.ts";
 
@@ -127,6 +128,7 @@ withBulkOptions(program.command("reject [ids...]"))
   );
 
 addManualJoinCommands(program);
+addInquiryCommands(program);
 
 program
   .command("undo <run>")

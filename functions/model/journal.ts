@@ -57,6 +57,17 @@ export type Happening = {
     }
 );
 
+export const ENTRY_KINDS: readonly Happening["kind"][] = [
+  "write",
+  "linked",
+  "unlinked",
+  "values",
+  "departed",
+  "returned",
+  "owner",
+  "decision",
+];
+
 export type JournalEntry = Happening & { readonly at: number; readonly run: string };
 
 /** From this many values on, a change is given by its difference. */

@@ -36,7 +36,7 @@ const ATTRIBUTE_AND_VALUE = /^\s*([^=\s]+)\s*=(.+)$/s;
 export async function find(table: Table, topology: Topology, query: string): Promise<Matches> {
   const { name, value } = attributeAndValue(query) ?? { name: "", value: "" };
   const readings = [
-    async () => only(IDENTITY_ID.test(query) ? await identitiesOf(table, [query]) : []),
+    async () => only(isIdentityId(query) ? await identitiesOf(table, [query]) : []),
     async () => withOwners(table, await objectsCalled(table, topology, query.trim())),
     async () => only(await leaversCalled(table, topology, query.trim())),
   ];
@@ -52,6 +52,10 @@ export async function find(table: Table, topology: Topology, query: string): Pro
     if (matches.identities.length + matches.unlinked.length > 0) return matches;
   }
   return only([]);
+}
+
+export function isIdentityId(text: string): boolean {
+  return IDENTITY_ID.test(text);
 }
 
 export function attributeAndValue(query: string) {

@@ -1,0 +1,85 @@
+import { nameOf } from "../../engine/facts.ts";
+import { RejoinError } from "../../model/errors.ts";
+import type { Identity } from "../../model/records.ts";
+import { sweepAllChunks } from "../../store/chunked/tidy.ts";
+import { identityKey } from "../../store/records/identities.ts";
+import { enterNow } from "../../store/records/journal.ts";
+import { remove } from "../../store/records/json.ts";
+import { topologyInForce } from "../../workflow/retired.ts";
+import { asFound, soleIdentity } from "../search.ts";
+import type { Site } from "../site.ts";
+import { withLease } from "../with-lease.ts";
+import { purgeJournal, redactJournal, referrersOf } from "./journal.ts";
+import { Mentions } from "./mentions.ts";
+import type { Remnant } from "./records.ts";
+import { surveyState } from "./survey.ts";
+import { tracesOf } from "./traces.ts";
+
+export interface Forgotten {
+  readonly forgotten: string;
+  readonly remaining: readonly Remnant[];
+}
+
+const RENEW_EVERY_MS = 10_000;
+
+/**
+ * Erases a departed person. The mentions go first, then their own entries, by which the mentions are
+ * known, and last the identity. So after a crash the same query finds them, and the rest is done.
+ */
+export async function forget(site: Site, query: string, by: string): Promise<Forgotten> {
+  const { table, backEnd } = site.home;
+  const topology = await topologyInForce(table, site.topology);
+  return withLease(site.home, "forget", 0, async (_, renewLease) => {
+    const identity = await soleIdentity(site, query);
+    const { label } = asFound(topology, identity);
+    refuseIfLinked(identity, label);
+
+    const renew = sparingly(renewLease);
+    const traces = await tracesOf(table, topology, identity);
+    const referrers = await referrersOf(table, identity.id, renew);
+    const erasure = { table, topology, traces, mentions: new Mentions(traces), referrers, renew };
+    const { obstacles, remaining, writes, last } = await surveyState(erasure);
+    if (obstacles.length > 0) {
+      throw new RejoinError(
+        `${label} cannot be forgotten yet: ${obstacles.slice(0, 3).join("; ")}. Settle the inbox, run, and try again.`,
+      );
+    }
+
+    await table.write(writes);
+    await redactJournal(erasure);
+    await purgeJournal(erasure);
+    if (backEnd) await sweepAllChunks(backEnd);
+    await enterNow(table, {
+      kind: "decision",
+      by,
+      action: "forget",
+      about: `one departed ${identity.type}`,
+    });
+    await table.write(last);
+    await table.write([remove(identityKey(identity.id))]);
+    await table.flush();
+    return { forgotten: label, remaining };
+  });
+}
+
+function refuseIfLinked({ departed, links }: Identity, label: string): void {
+  const objects = Object.entries(links).map(([slot, link]) => `${slot} ${nameOf(link)}`);
+  if (!departed) {
+    throw new RejoinError(
+      `${label} has not departed. Remove them from their source, run, and try again.`,
+    );
+  }
+  if (objects.length === 0) return;
+  throw new RejoinError(
+    `${label} is still linked to ${objects.join(" and ")}, which a run would read again. Delete that there, or wait for its grace to end; then run, and try again.`,
+  );
+}
+
+function sparingly(renew: () => Promise<void>): () => Promise<void> {
+  let due = 0;
+  return async () => {
+    if (Date.now() < due) return;
+    due = Date.now() + RENEW_EVERY_MS;
+    await renew();
+  };
+}
