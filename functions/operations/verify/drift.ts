@@ -8,6 +8,7 @@ import { valuesOf } from "../../engine/precedence.ts";
 import { isOwedAccount } from "../../engine/provisioning.ts";
 import { isEntitled, isInScope } from "../../engine/scope.ts";
 import { stage } from "../../engine/staging.ts";
+import type { Consents } from "../../model/approval.ts";
 import type { Entry } from "../../model/change.ts";
 import { ObjectError, unlessFaulty } from "../../model/errors.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
@@ -38,6 +39,8 @@ export interface Lens {
   readonly space: Space;
   readonly type: IdentityType;
   readonly asOf: number;
+  /** By identity. What approvers have granted is expected, and what they have not is no drift. */
+  readonly consents: ReadonlyMap<string, Consents>;
   inbound(object: StagedObject): InboundView;
   outbound(identity: Identity): OutboundView;
 }
@@ -71,20 +74,21 @@ export function driftIn(lens: Lens, sighting: Sighting): Drift | undefined {
 }
 
 function lackOfAccount(
-  { space, type, asOf }: Lens,
+  { space, type, asOf, consents }: Lens,
   identity: Identity,
   name: string,
   hadOne = false,
 ) {
-  const subject = { type, space, identity, values: valuesOf(type, identity) };
+  const values = valuesOf(type, identity);
+  const subject = { type, space, identity, values, consents: consents.get(identity.id) };
   const isOwed = unlessFaulty(() =>
-    hadOne ? isEntitled(space, identity, subject.values, asOf) : isOwedAccount(subject, asOf),
+    hadOne ? isEntitled(space, identity, values, asOf) : isOwedAccount(subject, asOf),
   );
   return isOwed === false ? undefined : describe(space, isOwed ? "missing" : "undetermined", name);
 }
 
 function accountDrift(
-  { space, type, inbound, outbound }: Lens,
+  { space, type, inbound, outbound, consents }: Lens,
   known: Identity,
   object: StagedObject,
 ) {
@@ -97,7 +101,8 @@ function accountDrift(
       ? link({ type, space, identity: known, object, by }, inbound(object))
       : known;
     const own = identity.links[space.slot];
-    const subject = { type, space, identity, values: valuesOf(type, identity) };
+    const values = valuesOf(type, identity);
+    const subject = { type, space, identity, values, consents: consents.get(identity.id) };
     const difference = own && assess(subject, own, object, outbound(identity)).difference;
     if (!difference) return undefined;
     if (difference.kind === "delete") return describe(space, "leftover", name);

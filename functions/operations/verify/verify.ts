@@ -5,6 +5,7 @@ import { valuesOf } from "../../engine/precedence.ts";
 import { RejoinError } from "../../model/errors.ts";
 import { type Activity, listActivity, WINDOW_MS } from "../../store/records/activity.ts";
 import { getHealth, pausedConnectors } from "../../store/records/connectors.ts";
+import { getConsents } from "../../store/records/consents.ts";
 import { watchReadState } from "../../store/records/reads.ts";
 import { RECENT_MS } from "../../store/records/recent.ts";
 import {
@@ -194,8 +195,10 @@ async function suspectsIn(
       ? { identity, values: valuesOf(type, identity), object: { ...staged, ...object } }
       : [],
   );
+  const ids = sightings.flatMap(({ identity }) => identity?.id ?? []);
   const lens = {
     ...place,
+    consents: await getConsents(home.table, space.id, "outbound", ids),
     inbound: await inboundViews(place, accounts),
     outbound: await outboundViews(place, accounts),
   };
