@@ -1,4 +1,4 @@
-import type { EventRule } from "../config/rules.ts";
+import type { Direction, EventRule } from "../config/rules.ts";
 import type { Ask, Consents, Policy, Wait } from "../model/approval.ts";
 import { fact } from "../model/facts.ts";
 import { digestOf } from "../model/ids.ts";
@@ -89,7 +89,12 @@ export function isWithheld({ answer }: Ask): boolean {
   return answer !== "granted";
 }
 
-export function hasApprovals({ rules }: { readonly rules: readonly EventRule[] }): boolean {
+/** The attributes of an object in which an edit waits for approval. To reset one would withdraw it. */
+export function editsInWaiting({ flows }: Direction, waits: Waits | undefined): readonly string[] {
+  return waits ? flows.flatMap(({ to, sources }) => (waits[to]?.open ? sources : [])) : NO_VALUES;
+}
+
+export function hasApprovals({ rules }: Direction): boolean {
   return rules.some(({ approval }) => approval);
 }
 

@@ -131,11 +131,12 @@ function concluded(
   const unapproved = asks.filter(isWithheld).map(({ name }) => name);
   const waitsAsWhole = fact.event in waits && unapproved.length > 0;
   const withheld = waitsAsWhole ? asks.map(({ name }) => name) : unapproved;
-  // An attribute that is aborted, or has no flow just now, must still be approved when it has one.
-  const isDormant = (name: string) => !(name in flowed) && !asks.some((ask) => ask.name === name);
-  const waiting = Object.entries(waits).filter(
-    ([name]) => withheld.includes(name) || isDormant(name),
-  );
+  const waiting = Object.entries(waits).flatMap(([name, wait]) => {
+    const ask = asks.find((one) => one.name === name);
+    // An attribute that is aborted, or has no flow just now, must still be approved when it has one.
+    const stays = ask ? withheld.includes(name) : !(name in flowed) && name !== fact.event;
+    return stays ? [[name, { ...wait, open: (ask && !ask.answer) || undefined }] as const] : [];
+  });
   for (const name of withheld) delete flowed[name];
   return {
     flowed,

@@ -5,7 +5,7 @@ import type { Change } from "../model/change.ts";
 import { fact } from "../model/facts.ts";
 import { type Identity, type Link, type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
-import type { Destination } from "./approvals.ts";
+import { type Destination, editsInWaiting } from "./approvals.ts";
 import { deprovisioning } from "./deprovisioning.ts";
 import { type Reaction, react } from "./events.ts";
 import { inContext } from "./facts.ts";
@@ -126,8 +126,10 @@ function upkeep(
   if (enables) {
     for (const name in space.disabled) if (object.attributes[name]) set[name] = NO_VALUES;
   }
+  const edited = editsInWaiting(space.inbound, link.inbound?.waits);
   for (const flow of flows) {
-    const given = isSettled(space, flow, link) ? undefined : flowed[flow.to];
+    const isLeft = isSettled(space, flow, link) || edited.includes(flow.to);
+    const given = isLeft ? undefined : flowed[flow.to];
     const wanted = given && resolved(flow, given, view.resolve);
     const own =
       wanted && flow.leaves

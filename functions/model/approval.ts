@@ -15,6 +15,8 @@ export interface Wait {
   readonly base?: string;
   /** Another change has come since, so the rules cannot be asked about this one again. */
   readonly older?: true;
+  /** Approvers have been asked, and have yet to answer. */
+  readonly open?: true;
 }
 
 /** One question: may this attribute have these values? An add or delete is asked under `fact.event`. */
