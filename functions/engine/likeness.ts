@@ -12,6 +12,8 @@ type Sign = readonly [weight: number, reason: string];
 const SIMILAR = 0.55;
 /** Fewer letters or digits than this agree by chance. */
 const TELLING = 3;
+/** One end of a family name outlasts a slip in it. The longer tells more, if it does. */
+const ENDS = [2, 4];
 
 /** Keys that two profiles share if they are alike at all, so that only those need be compared. */
 export function cluesTo({ names, logins, addresses, numbers }: Profile): Set<string> {
@@ -22,9 +24,11 @@ export function cluesTo({ names, logins, addresses, numbers }: Profile): Set<str
   for (const words of names) {
     for (const login of loginsFor(words)) clues.add(`login ${login}`);
     clues.add(`name ${words.toSorted().join(" ")}`);
-    // One of these outlasts a slip anywhere in the family name.
     const [given, family = ""] = [words[0], words.at(-1)];
-    clues.add(`name ${given} ${family.slice(0, 2)}-`).add(`name ${given} -${family.slice(-2)}`);
+    for (const length of ENDS) {
+      clues.add(`name ${given} ${family.slice(0, length)}-`);
+      clues.add(`name ${given} -${family.slice(-length)}`);
+    }
     clues.add(`family ${family}`);
   }
   return clues;

@@ -100,7 +100,8 @@ function formerSelf({ type, space, identity, tenure }: Mistake): Identity {
   const { anchor, dn } = predecessor;
   const values = valuesBefore(tenure, valuesOf(type, identity));
   const link = { anchor, dn, by: "projection", values };
-  return { ...withLink(identity, space.slot, link), settled: undefined };
+  const { links } = withLink(identity, space.slot, undefined);
+  return { ...identity, links: { [space.slot]: link, ...links }, settled: undefined };
 }
 
 function valuesBefore({ earlier, since }: Tenure, now: Attributes): Attributes {

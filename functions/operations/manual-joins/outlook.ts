@@ -11,6 +11,7 @@ import { labelOf } from "../../engine/labels.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { unmerged } from "../../engine/unmerge.ts";
 import { isFact } from "../../model/facts.ts";
+import { isProjection } from "../../model/manual-join.ts";
 import { changedAttributes } from "../../model/values.ts";
 
 /** What a person should know will follow from their directive. */
@@ -24,7 +25,7 @@ export function outlookOf(scene: Scene): string[] {
 
 function ofIdentity({ type, space, now, rival }: Scene, holding: Holding): string {
   const { identity, object } = holding;
-  const loses = `The link of ${labelOf(type, identity)} to ${nameOf(object)} ends`;
+  const loses = `The link of ${labelOf(type, identity)} to ${space.connector} ${nameOf(object)} ends`;
   if (holding === rival)
     return `${loses}. That object is not deleted, and is left to the join rules.`;
   if (isOnlySource(holding, now)) {
@@ -41,7 +42,10 @@ function ofIdentity({ type, space, now, rival }: Scene, holding: Holding): strin
     .map((name) => type.attributes.get(name)?.spelling ?? name);
   const values = lost.length > 0 ? `, and with it what that gave them: ${lost.join(", ")}` : "";
   const another = space.provision && !identity.departed ? " They get another account." : "";
-  return `${loses}${values}.${another}`;
+  const origin = isProjection(identity.links[space.slot]?.by)
+    ? " The identity was made from this object, and its accounts stay with the other sources."
+    : "";
+  return `${loses}${values}.${another}${origin}`;
 }
 
 function ofAccounts(scene: Scene, holding: Holding): string[] {
