@@ -1,12 +1,10 @@
-import { execFile } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { stringify } from "csv-stringify/sync";
 import { employee, hrToDirectory } from "../test/kit/company.js";
 import { GROUPS, startDirectory } from "../test/kit/slapd.js";
-import { COMMAND, type Measurement, measure } from "./measure.ts";
+import { type Measurement, measure, outputOf } from "./measure.ts";
 
 // One person in a hundred leaves. Each is in three groups: a department, a site, and everyone's.
 
@@ -51,12 +49,6 @@ function topology() {
   return file;
 }
 
-/** Gives what the command prints, whatever its exit status. */
-async function rejoin(...words: string[]): Promise<string> {
-  const running = promisify(execFile)(process.execPath, [COMMAND, ...words], { cwd: folder });
-  return (await running.catch((failure: { stdout: string }) => failure)).stdout;
-}
-
 async function print(name: string, { seconds, megabytes }: Measurement, people: number) {
   const groups = await directory.entries("(objectClass=groupOfNames)");
   const memberships = groups.reduce(
@@ -74,9 +66,9 @@ try {
   await save(rows);
   await print("first sync", await measure(folder, "run"), rows.length);
   await save(stayers);
-  await rejoin("run");
-  const [hold] = JSON.parse(await rejoin("inbox", "--json")).items;
-  await rejoin("approve", hold.id);
+  await outputOf(folder, "run");
+  const [hold] = JSON.parse(await outputOf(folder, "inbox", "--json")).items;
+  await outputOf(folder, "approve", hold.id);
   await print("the run after approval", await measure(folder, "run"), stayers.length);
 } finally {
   await directory.destroy();

@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { promisify } from "node:util";
 
 export interface Measurement {
   readonly seconds: number;
@@ -26,6 +27,13 @@ export async function measure(folder: string, ...words: string[]): Promise<Measu
   clearInterval(sampler);
   if (status !== 0) throw new Error(`rejoin ${words.join(" ")} ended with status ${status}`);
   return { seconds: (performance.now() - start) / 1000, megabytes };
+}
+
+/** Gives what the command prints, whatever its exit status. */
+export async function outputOf(folder: string, ...words: string[]): Promise<string> {
+  const options = { cwd: folder, maxBuffer: Number.POSITIVE_INFINITY };
+  const running = promisify(execFile)(process.execPath, [COMMAND, ...words], options);
+  return (await running.catch((failure: { stdout: string }) => failure)).stdout;
 }
 
 export async function secondsFor(action: () => Promise<unknown>): Promise<number> {

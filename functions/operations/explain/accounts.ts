@@ -15,6 +15,7 @@ import {
   fromLastRun,
   fromPeriod,
   fromRules,
+  fromUndo,
   type Inquiry,
   type Reason,
 } from "./reasons.ts";
@@ -47,6 +48,7 @@ export async function explainAccounts(
     const standing = [
       ...fromInbox(inquiry, space, "identity", id),
       ...(await fromBrake(inquiry, space, link ? "exports" : "creations", id)),
+      ...(await fromUndo(inquiry, space, id)),
     ];
     const finding = await (link
       ? ofAccount(inquiry, subject, link, object)

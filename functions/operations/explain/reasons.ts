@@ -9,8 +9,10 @@ import { ON_IDENTITIES } from "../../model/work.ts";
 import { getGates, getProposals } from "../../store/records/brake.ts";
 import { pausedConnectors } from "../../store/records/connectors.ts";
 import { getItems } from "../../store/records/inbox.ts";
+import { getReversals } from "../../store/records/reversals.ts";
 import { latestRuns } from "../../store/records/runs.ts";
 import type { Table } from "../../store/table.ts";
+import { runHeldBy, undoneItemId } from "../../workflow/restore/inbox.ts";
 import { itemsMentioning } from "../search/scan.ts";
 
 export type Cause =
@@ -92,6 +94,17 @@ export async function fromBrake(
     reasons.push({ cause: "held", detail, item: item?.id });
   }
   return reasons;
+}
+
+export async function fromUndo({ table }: Inquiry, space: Space, id: string): Promise<Reason[]> {
+  const reversals = (await getReversals(table, space.id, [id])).get(id) ?? [];
+  return reversals
+    .flatMap((reversal) => runHeldBy(reversal) ?? [])
+    .map((run) => ({
+      cause: "held",
+      detail: `the run ${run} was undone`,
+      item: undoneItemId(space.connector, run),
+    }));
 }
 
 /** What event rules make of a change as a whole. An approval that is still open is in the inbox. */
