@@ -2,7 +2,7 @@ import type { IdentityType, Space } from "../config/topology.ts";
 import type { Change, Edit } from "../model/change.ts";
 import { type Intent, type StagedObject, unlessEmpty } from "../model/records.ts";
 import type { Part, Reversal } from "../model/reversal.ts";
-import { except, exceptByKey, NO_VALUES, type Value } from "../model/values.ts";
+import { except, exceptByKey, NO_VALUES, union, type Value } from "../model/values.ts";
 import { setBy } from "./confirmation.ts";
 import { replacedBy } from "./intent.ts";
 import { editBetween } from "./members.ts";
@@ -79,12 +79,22 @@ function rewriting(restoring: Restoring, ofReferences: boolean): Progress {
     if (isVoid(change)) continue;
     const { values, reasons } = restored(restoring, name, change);
     left.push(...reasons.map((reason) => `${space.attributes.get(name) ?? name}: ${reason}`));
-    if (values && change.partial) edits[name] = editBetween(object.attributes[name], values).edit;
+    if (values && change.partial) edits[name] = editTo(values, object.attributes[name], change);
     else if (values) set[name] = values;
   }
   if (!unlessEmpty(set) && !unlessEmpty(edits)) return { left };
   const { anchor, dn } = object;
   return { change: { type: "modify", anchor, dn, set, edits: unlessEmpty(edits) }, left };
+}
+
+/** A server may have followed a rename by itself, unseen, so a member goes under both names. */
+function editTo(
+  values: readonly Value[],
+  held: readonly Value[] | undefined,
+  { today }: PresentChange,
+): Edit {
+  const { edit } = editBetween(held, values);
+  return { ...edit, remove: union(edit.remove, except(edit.remove.map(today), values)) };
 }
 
 /** What an attribute should hold, unless it does, and why that is not all that it had. */

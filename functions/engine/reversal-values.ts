@@ -1,8 +1,9 @@
 import type { Flow } from "../config/rules.ts";
 import type { Space } from "../config/topology.ts";
 import type { ValueChange } from "../model/journal.ts";
+import type { StagedObject } from "../model/records.ts";
 import type { Reversal } from "../model/reversal.ts";
-import type { KeyOf, Value } from "../model/values.ts";
+import { type KeyOf, union, type Value } from "../model/values.ts";
 import { keyFor } from "./members.ts";
 import { differenceOf } from "./reversal-net.ts";
 
@@ -39,16 +40,18 @@ export function presentChange(
   const flow = flowTo(space, name);
   const keyOf = flow && keyFor(space, flow);
   const key = (value: Value) => keyOf?.(value) ?? value;
-  const [former, names] = [new Map<string, Value>(), new Map<string, Value>()];
+  const [names, aliases] = [new Map<string, Value>(), new Map<string, Value>()];
   const lapsed = new Set<string>();
   for (const [then, { id, wasRetired }] of Object.entries(referents?.[name] ?? {})) {
     const standing = id && flow ? standingOf(id, flow) : undefined;
     const now = standing?.name ?? then;
-    names.set(key(then), now).set(key(now), now);
-    if (standing?.formerName) former.set(key(standing.formerName), now);
+    names.set(key(then), now);
+    aliases.set(key(now), now);
+    if (standing?.formerName && !aliases.has(key(standing.formerName)))
+      aliases.set(key(standing.formerName), now);
     if (!standing || standing.isClosed || (standing.isRetired && !wasRetired)) lapsed.add(key(now));
   }
-  const today = (value: Value) => names.get(key(value)) ?? former.get(key(value)) ?? value;
+  const today = (value: Value) => names.get(key(value)) ?? aliases.get(key(value)) ?? value;
   const renamed = { before: change.before.map(today), after: change.after.map(today) };
   return {
     // What only followed a rename cancels out here, and follows the rename back like any other.
@@ -57,6 +60,35 @@ export function presentChange(
     today,
     hasLapsed: (value) => lapsed.has(key(value)),
   };
+}
+
+/**
+ * Where one member's name went to another, the list showed no change for that name, and the first
+ * seems to have been added. Now that they have it back, they are there under both of their names.
+ */
+export function withHiddenRenames({
+  space,
+  reversal,
+  object,
+  standingOf,
+}: {
+  space: Space;
+  reversal: Reversal;
+  object: StagedObject;
+  standingOf: StandingOf;
+}): Reversal {
+  const changes = { ...reversal.changes };
+  for (const entry of Object.entries(changes)) {
+    const [name, change] = entry;
+    if (!change.partial || !reversal.referents?.[name]) continue;
+    const { today } = presentChange(space, reversal, entry, standingOf);
+    const held = new Set(object.attributes[name]);
+    const twice = change.after.filter(
+      (then) => then !== today(then) && held.has(then) && held.has(today(then)),
+    );
+    changes[name] = { ...change, before: union(change.before, twice) };
+  }
+  return { ...reversal, changes };
 }
 
 /** Whether two lists hold the same values, as that attribute compares them. */

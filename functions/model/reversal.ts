@@ -36,8 +36,13 @@ export interface Reversal {
   readonly dn?: string;
   /** What the journal gives as the cause of its writes. */
   readonly by: string;
-  /** Absent for an account that was unlinked. `epoch` is that of the run that undoes. */
-  readonly undo?: Omit<Undo, "by"> & { readonly epoch: number };
+  /** Absent for an account that was unlinked. */
+  readonly undo?: Omit<Undo, "by"> & {
+    /** That of the run that undoes. */
+    readonly epoch: number;
+    /** Where in the journal the run that is undone begins. */
+    readonly since: number;
+  };
   readonly pending: readonly Part[];
   /** A person has let the rules have their way. */
   readonly approved?: true;

@@ -5,41 +5,41 @@ import { valuesOf } from "../../engine/precedence.ts";
 import type { StandingOf } from "../../engine/reversal-values.ts";
 import { referenceTo } from "../../engine/wakes.ts";
 import { isWithin } from "../../model/dn.ts";
-import { type Identity, withKey } from "../../model/records.ts";
 import type { Referent, Reversal } from "../../model/reversal.ts";
-import { except } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { type SpaceContext, typeNamed } from "../batch.ts";
 import { objectsNamed } from "../names.ts";
 import { referenceKey, referents, spacesFor } from "../references/referents.ts";
+import { holdersAround } from "./name-history.ts";
 
-/**
- * Gives a function that notes in each of these reversals whom its references mean. Those of `after`
- * must be looked up before any account is renamed back, and those of `before` when all have been.
- */
+const SIDES = ["before", "after"] as const;
+
+/** Gives a function that notes in each of these reversals, once, whom its references mean. */
 export async function withReferents(
   context: SpaceContext,
   reversals: readonly Reversal[],
-  side: "before" | "after",
 ): Promise<(reversal: Reversal) => Reversal> {
-  const pinned = new Map(reversals.map((reversal) => [reversal, reversal]));
+  const fresh = reversals.filter(({ referents }) => !referents);
+  const found = new Map<Reversal, Reversal["referents"]>(fresh.map((one) => [one, {}]));
   for (const { to, reference } of context.space.outbound.flows) {
     if (!reference) continue;
-    const namesIn = ({ changes, referents }: Reversal) =>
-      except(changes[to]?.[side], Object.keys(referents?.[to] ?? {}));
-    const renamed = side === "before" ? await identitiesIn(context, reversals) : new Map();
-    const find = await lookUp(context, reference, reversals.flatMap(namesIn), renamed.values());
-    for (const [given, reversal] of pinned) {
-      const found = namesIn(reversal).flatMap((name) => {
-        const referent = find(name);
-        return referent ? [[name, referent] as const] : [];
-      });
-      if (found.length === 0) continue;
-      const all = { ...reversal.referents?.[to], ...Object.fromEntries(found) };
-      pinned.set(given, { ...reversal, referents: withKey(reversal.referents, to, all) });
+    const changing = fresh.filter(({ changes, created }) => changes[to] && !created);
+    for (const run of new Set(changing.map(({ undo }) => undo?.run))) {
+      const ofRun = changing.filter(({ undo }) => undo?.run === run);
+      const namesIn = ({ changes }: Reversal) =>
+        SIDES.flatMap((side) => changes[to]?.[side].map((name) => ({ side, name })) ?? []);
+      const names = ofRun.flatMap(namesIn).map(({ name }) => name);
+      const find = await lookUp(context, reference, names, ofRun[0]?.undo);
+      for (const reversal of ofRun) {
+        const meant = namesIn(reversal).flatMap(({ side, name }) => {
+          const referent = find(name, side);
+          return referent ? [[name, referent] as const] : [];
+        });
+        found.set(reversal, { ...found.get(reversal), [to]: Object.fromEntries(meant) });
+      }
     }
   }
-  return (reversal) => pinned.get(reversal) ?? reversal;
+  return (reversal) => ({ ...reversal, referents: found.get(reversal) ?? reversal.referents });
 }
 
 /** Loads those whom these reversals' references mean. */
@@ -48,7 +48,7 @@ export async function standingsIn(
   reversals: readonly Reversal[],
 ): Promise<StandingOf> {
   const { topology, space } = context;
-  const identities = await identitiesIn(context, reversals);
+  const identities = await getIdentities(context.table, reversals.flatMap(idsMeantBy));
   return (id, { reference }) => {
     const identity = identities.get(id);
     if (!identity) return undefined;
@@ -72,39 +72,50 @@ export function idsMeantBy({ referents = {} }: Reversal): string[] {
   );
 }
 
-function identitiesIn({ table }: SpaceContext, reversals: readonly Reversal[]) {
-  return getIdentities(table, reversals.flatMap(idsMeantBy));
-}
-
 /** A name that is nobody's, such as that of an account that was never linked, is only text. */
 async function lookUp(
   context: SpaceContext,
   reference: Reference,
   names: readonly string[],
-  renamed: Iterable<Identity>,
-): Promise<(name: string) => Referent | undefined> {
-  const { connector } = context.space;
+  undo: Reversal["undo"],
+) {
+  const { table, space } = context;
   const keyOf = (name: string) => referenceKey(context, reference, name);
-  const keys = [...new Set(names.map(keyOf))];
-  const owners = await referents(context, reference, keys);
+  const keys = new Set(names.map(keyOf));
+  const owners = await referents(context, reference, [...keys]);
+  const earlier =
+    undo && !reference.by ? await holdersAround(context, undo, keys, keyOf) : undefined;
+  const formerIds = SIDES.flatMap((side) => [...(earlier?.[side].values() ?? [])]);
+  const formerOwners = await getIdentities(
+    table,
+    formerIds.filter((id) => id !== null),
+  );
   const spaces = reference.by ? [] : spacesFor(context, reference.types);
+  const present = await presentAmong(context, spaces, keys);
+
+  return (name: string, side: (typeof SIDES)[number]): Referent | undefined => {
+    const key = keyOf(name);
+    const then = earlier?.[side].get(key);
+    const owner = then === undefined ? owners.get(key) : formerOwners.get(then ?? "");
+    if (owner)
+      return { id: owner.id, wasRetired: !referenceTo(owner, space.connector) || undefined };
+    const isGone = !present.has(key) && spaces.some((other) => wouldShow(other, name));
+    return then !== undefined || isGone ? {} : undefined;
+  };
+}
+
+async function presentAmong(
+  { table }: SpaceContext,
+  spaces: readonly Space[],
+  keys: ReadonlySet<string>,
+) {
   const present = new Set<string>();
   for (const space of spaces) {
-    for (const [key, { missing }] of await objectsNamed(context.table, space, keys)) {
+    for (const [key, { missing }] of await objectsNamed(table, space, keys)) {
       if (!missing) present.add(key);
     }
   }
-  const formerOwners = new Map<string, Identity>();
-  for (const identity of reference.by ? [] : renamed) {
-    const formerDn = identity.links[connector]?.formerDn;
-    if (formerDn) formerOwners.set(keyOf(formerDn), identity);
-  }
-  return (name) => {
-    const key = keyOf(name);
-    const owner = owners.get(key) ?? formerOwners.get(key);
-    if (owner) return { id: owner.id, wasRetired: !referenceTo(owner, connector) || undefined };
-    return !present.has(key) && spaces.some((space) => wouldShow(space, name)) ? {} : undefined;
-  };
+  return present;
 }
 
 function wouldShow({ namedBy, provision, mirror }: Space, name: string): boolean {

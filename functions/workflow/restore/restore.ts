@@ -4,6 +4,8 @@ import {
   type Restoring,
   showsDisabled,
 } from "../../engine/restoration.ts";
+import { withEchoExpected } from "../../engine/restored-copy.ts";
+import { withHiddenRenames } from "../../engine/reversal-values.ts";
 import { pointsToIdentityTerm } from "../../engine/terms.ts";
 import { type Identity, isSameRecord, withLink } from "../../model/records.ts";
 import { NOT_RESTORED, type Part, type Reversal } from "../../model/reversal.ts";
@@ -31,7 +33,7 @@ export async function restore(batch: Batch, step: Step): Promise<void> {
   const isDue = ({ pending }: Reversal) => PARTS_OF[step].some((part) => pending.includes(part));
   const stored = await getReversals(table, space.id, idsIn(batch));
   const due = [...stored.values()].flatMap((all) => all.find(isDue) ?? []);
-  const pinned = await withReferents(batch, step === "restoreReferences" ? due : [], "before");
+  const pinned = await withReferents(batch, step === "restoreReferences" ? due : []);
   const standingOf = await standingsIn(batch, due.map(pinned));
   const whereIs = await whereaboutsOf(batch, stored);
 
@@ -66,13 +68,17 @@ function advance(
     const isAsWished = found === GONE && reversal.created && reversal.undo?.created === "delete";
     if (isAsWished) return { reversal: { ...reversal, pending: [] } };
     noteLeft(batch, id, reversal, [found.reason]);
+    // An earlier undo of the same run may have deleted it, and its hold ends here.
+    if (reversal.created) batch.ledger.enqueue("reverseJoin", batch.space.id, { id });
     return {};
   }
   const { identity, object } = found;
-  const restoring = { ...known, identity: identity.id, object };
+  if (parts.includes("references")) reversal = withHiddenRenames({ ...known, object });
+  const restoring = { ...known, reversal, identity: identity.id, object };
   for (const part of parts.filter((each) => reversal.pending.includes(each))) {
     const { change, left } = progressOf(restoring, part);
     if (change) {
+      if (part === "references") expectEcho(batch, identity, reversal);
       const intent = intentToRestore(restoring, change);
       return { reversal, write: { identity, before: object, intent, sequel: { id } } };
     }
@@ -106,6 +112,11 @@ function settleLink({ space, type, ledger }: Batch, identity: Identity, restorin
   };
   if (isSameRecord(settled, link)) return;
   ledger.saveIdentity(type, identity, withLink(identity, space.slot, settled));
+}
+
+function expectEcho({ type, space, ledger }: Batch, identity: Identity, reversal: Reversal): void {
+  const expecting = reversal.undo ? withEchoExpected(type, space, identity, reversal) : identity;
+  if (expecting !== identity) ledger.saveIdentity(type, identity, expecting);
 }
 
 /** A member who is kept against the rules must still wake the group when renamed, or on leaving. */

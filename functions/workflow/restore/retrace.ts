@@ -10,10 +10,7 @@ import { schedule } from "./schedule.ts";
 import { startOf } from "./undoable.ts";
 
 /** A task holds the whole wish, so that any later run can finish an undo that was cut off. */
-interface Order {
-  readonly undo: NonNullable<Reversal["undo"]>;
-  readonly since: number;
-}
+type Order = NonNullable<Reversal["undo"]>;
 
 /** Stands for every lane, so that an undo begins whole or not at all. */
 const EVERY_LANE = "*";
@@ -23,7 +20,7 @@ export async function takeUpUndo({ runtime, table, topology, run, ledger }: Cont
   if (!run.request.undo) return;
   const { by, ...wish } = run.request.undo;
   const since = await startOf(table, topology, wish.run, runtime.now());
-  const order: Order = { undo: { ...wish, epoch: run.epoch }, since };
+  const order: Order = { ...wish, epoch: run.epoch, since };
   ledger.note({ kind: "decision", by, action: "undo", about: `the run ${wish.run}` });
   ledger.enqueue("retrace", WHOLE_JOURNAL, { id: EVERY_LANE + JSON.stringify(order) });
 }
@@ -46,7 +43,7 @@ export async function retrace(context: Context, tasks: readonly Task[]): Promise
   ledger.request("countUndone", WHOLE_INBOX);
 }
 
-async function noteDoubts({ table, topology, ledger }: Context, { undo }: Order): Promise<void> {
+async function noteDoubts({ table, topology, ledger }: Context, undo: Order): Promise<void> {
   for (const { id, connector } of topology.spaces) {
     if (!(await hasOpenIntents(table, id))) continue;
     const about = `some writes are in doubt until ${connector} is read; undo the run again then`;
@@ -54,17 +51,17 @@ async function noteDoubts({ table, topology, ledger }: Context, { undo }: Order)
   }
 }
 
-async function retraceLane(context: Context, lane: string, { undo, since }: Order) {
+async function retraceLane(context: Context, lane: string, undo: Order) {
   const { runtime, table } = context;
   const writes: Written[] = [];
-  for await (const { happenings } of journalOf(table, lane, { run: undo.run, since })) {
+  for await (const { happenings } of journalOf(table, lane, { run: undo.run, since: undo.since })) {
     writes.push(...happenings.filter((happening) => happening.kind === "write"));
     if (writes.length >= runtime.tuning.batchSize) await store(context, undo, writes.splice(0));
   }
   await store(context, undo, writes);
 }
 
-async function store(context: Context, undo: Order["undo"], writes: readonly Written[]) {
+async function store(context: Context, undo: Order, writes: readonly Written[]) {
   const { runtime, ledger } = context;
   const { spaces } = runtime.topology;
   for (const space of spaces) {
@@ -83,7 +80,7 @@ async function store(context: Context, undo: Order["undo"], writes: readonly Wri
   await ledger.commit();
 }
 
-async function storeIn(context: SpaceContext, undo: Order["undo"], writes: readonly Written[]) {
+async function storeIn(context: SpaceContext, undo: Order, writes: readonly Written[]) {
   const ids = writes.flatMap(({ identity }) => identity ?? []);
   const stored = await getReversals(context.table, context.space.id, ids);
   const nets = new Map<string, readonly Reversal[]>();
@@ -101,5 +98,5 @@ async function storeIn(context: SpaceContext, undo: Order["undo"], writes: reado
     );
     nets.set(identity, [...all.filter((other) => other !== known), net]);
   }
-  await schedule(context, nets);
+  for (const [id, all] of nets) schedule(context, id, all);
 }

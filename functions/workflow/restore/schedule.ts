@@ -4,7 +4,6 @@ import { PARTS, type Reversal } from "../../model/reversal.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
 import type { SpaceContext } from "../batch.ts";
 import type { Ledger } from "../ledger.ts";
-import { withReferents } from "./referents.ts";
 
 /**
  * Has this run, or the next that can, take back some writes to an account that is being unlinked.
@@ -21,21 +20,17 @@ export async function scheduleReversal(
   const known = (await getReversals(context.table, context.space.id, [identity])).get(identity);
   const net = writes.reduce(withWrite, { anchor, by, pending: PARTS, changes: {} });
   const others = known?.filter((other) => other.anchor !== anchor) ?? [];
-  await schedule(context, new Map([[identity, [...others, { ...net, anchor }]]]));
+  schedule(context, identity, [...others, { ...net, anchor }]);
 }
 
-/** Stores these identities' reversals, and the work of carrying out the new ones. */
-export async function schedule(
-  context: SpaceContext,
-  byIdentity: ReadonlyMap<string, readonly Reversal[]>,
-): Promise<void> {
-  const { space, ledger } = context;
-  const fresh = [...byIdentity.values()].flat().filter(({ pending }) => pending.includes("values"));
-  const pinned = await withReferents(context, fresh, "after");
-  for (const [id, all] of byIdentity) {
-    ledger.writeFirst(putReversals(space.id, id, all.map(pinned)));
-    enqueueRestoration(ledger, space, id);
-  }
+/** Stores an identity's reversals, and the work of carrying out the new ones. */
+export function schedule(
+  { space, ledger }: SpaceContext,
+  id: string,
+  all: readonly Reversal[],
+): void {
+  ledger.writeFirst(putReversals(space.id, id, all));
+  enqueueRestoration(ledger, space, id);
 }
 
 export function enqueueRestoration(ledger: Ledger, space: Space, id: string): void {

@@ -1,0 +1,270 @@
+import { describe, expect, it } from "vitest";
+import { previewUndo } from "../../functions/operations/undo.ts";
+import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
+import { expectAtRest, runToRest } from "../kit/at-rest.js";
+import { employee, staff } from "../kit/company.js";
+import { dyingAt } from "../kit/dying.js";
+import { bothHomes } from "../kit/homes.js";
+import { all, counts } from "../kit/site.js";
+import { hasSlapd, PEOPLE } from "../kit/slapd.js";
+import { modify, syncedCompany } from "../kit/story.js";
+import { contentOf, expectHeld, hrToBook, undoRun } from "../kit/undo.js";
+
+const DISABLING = { deprovision: "disable", disabled: { employeeType: "disabled" } };
+const ann = employee(1, "Ann", "Lee");
+const bo = employee(2, "Bo", "Roy", { ManagerID: "1" });
+const cy = employee(3, "Cy", "Kim", { ManagerID: "1" });
+const di = employee(4, "Di", "Diaz");
+const titled = (Title, ...rows) => rows.map((row) => ({ ...row, Title }));
+
+describe.skipIf(!hasSlapd).each(bothHomes())("an undo, on %s", (_, openHome) => {
+  it("takes a bad file back, and holds it until the file is mended", async () => {
+    const accounts = { provision: { rdn: "cn" }, ...DISABLING };
+    const rows = [ann, bo, cy, di];
+    const { site, directory } = await syncedCompany(rows, { accounts, home: await openHome() });
+    const before = contentOf(await directory.accounts());
+    const badRows = [
+      { ...ann, LastName: "Null" },
+      ...titled("", bo, cy),
+      employee(5, "Test", "User"),
+    ];
+    await site.csv(badRows);
+    const bad = await site.run();
+    const cyDn = `cn=Cy Kim,${PEOPLE}`;
+    await directory.write(modify(cyDn, { title: "Chief" }));
+    before[cyDn].title = ["Chief"];
+
+    const stamps = await directory.stamps();
+    const preview = await previewUndo(site, { run: bad.run, created: "delete", by: "operator" });
+    const previewed = preview.report.connectors.directory.exported;
+    expect(await all(preview.notRestored())).toHaveLength(1);
+    await preview.close();
+    expect(await directory.stamps()).toBe(stamps);
+    expect(await site.inbox()).toEqual([]);
+
+    const undone = await undoRun(site, bad, { created: "delete" });
+    expect(undone.left).toEqual(["cn=Cy Kim title: it has been edited since"]);
+    expect(undone.connectors.directory.exported).toEqual(previewed);
+    expect(previewed).toEqual(counts({ modified: 3, renamed: 1, deleted: 1 }));
+    expect(contentOf(await directory.accounts())).toEqual(before);
+    expect(undone.holds).toEqual([await expectHeld(site, 5)]);
+
+    await site.csv(rows);
+    await runToRest(site);
+  });
+});
+
+describe("what an undo holds", () => {
+  async function afterBadTitles(options) {
+    const book = await hrToBook([ann, bo, cy], options);
+    const badRows = titled("Bad", ann, bo, cy);
+    const bad = await book.feed(badRows);
+    return { ...book, bad, badRows, undone: await undoRun(book.site, bad) };
+  }
+
+  it("leaves other changes and real leavers free, and shrinks as the source is mended", async () => {
+    const { site, feed, column, badRows } = await afterBadTitles();
+
+    await feed([{ ...badRows[0], Email: "ann@example.test" }, ...titled("Chief", bo)]);
+
+    expect(await column("title")).toEqual({ 1: "Clerk", 2: "Chief" });
+    expect(await column("mail")).toMatchObject({ 1: "ann@example.test" });
+    await expectHeld(site, 1);
+  });
+
+  it("is not held a second time, once it has been mended", async () => {
+    const { site, feed, column, badRows } = await afterBadTitles();
+    await feed([ann, bo, cy]);
+    await feed(badRows);
+    expect(await column("title")).toEqual({ 1: "Bad", 2: "Bad", 3: "Bad" });
+    await expectAtRest(site);
+  });
+
+  it("stays when rejected, and can still be approved", async () => {
+    const { site, column, undone } = await afterBadTitles();
+    await site.reject(undone.holds[0]);
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    expect(await column("title")).toMatchObject({ 1: "Clerk" });
+
+    await site.approve(undone.holds[0]);
+    await runToRest(site);
+    expect(await column("title")).toMatchObject({ 1: "Bad" });
+    expect(await site.inbox(true)).toEqual([]);
+  });
+
+  it("takes one approval, even where the brake would hold it", async () => {
+    const rows = staff(14);
+    const { site, feed, content } = await hrToBook(rows, { accounts: DISABLING });
+    const before = await content();
+    await feed(rows.slice(1).map((row) => ({ ...row, LastName: `${row.LastName}x`, Title: "" })));
+    for (const item of await site.inbox()) await site.approve(item);
+    const bad = await site.run();
+    const after = await content();
+    await undoRun(site, bad);
+    expect(await content()).not.toEqual(after);
+    expect(Object.keys(await content()).sort()).toEqual(Object.keys(before).sort());
+
+    await site.approve(await expectHeld(site, 13));
+    await runToRest(site);
+    expect(await content()).toEqual(after);
+  });
+
+  it("keeps an account disabled that a false rehire had enabled", async () => {
+    const { site, feed, column } = await hrToBook([ann, di], { accounts: DISABLING });
+    await feed([ann]);
+    await undoRun(site, await feed([ann, di]));
+    await feed([ann, ...titled("Chief", di)]);
+    expect(await column("employeeType")).toMatchObject({ 4: "disabled" });
+
+    await site.approve(await expectHeld(site, 1));
+    await runToRest(site);
+    expect(await column("employeeType")).toMatchObject({ 4: undefined });
+  });
+});
+
+describe("the accounts that the run created", () => {
+  it.each([
+    ["disable", { 1: undefined, 4: "disabled" }],
+    ["delete", { 1: undefined }],
+  ])("stay as --created %s left them, until that is approved", async (created, types) => {
+    const { site, feed, column } = await hrToBook([ann], { accounts: DISABLING });
+    const bad = await feed([ann, di]);
+    expect(await undoRun(site, bad)).toMatchObject({
+      left: ["cn=Di Diaz it was created, and is kept"],
+      holds: [],
+    });
+
+    expect(await undoRun(site, bad, { created })).toMatchObject({ left: [] });
+    expect(await column("employeeType")).toStrictEqual(types);
+
+    await site.approve(await expectHeld(site, 1));
+    await runToRest(site);
+    expect(await column("employeeType")).toStrictEqual({ 1: undefined, 4: undefined });
+    expect(await column("uid")).toMatchObject({ 4: "ddiaz" });
+  });
+
+  it("are kept where they have been edited, or nothing says how to disable them", async () => {
+    const { site, feed, edit } = await hrToBook([ann]);
+    const bad = await feed([ann, di]);
+    expect((await undoRun(site, bad, { created: "disable" })).left).toEqual([
+      expect.stringContaining("has no `disabled`"),
+    ]);
+    await edit("e4@", "di@");
+    expect((await undoRun(site, bad, { created: "delete" })).left).toEqual([
+      expect.stringContaining("mail has been edited since"),
+    ]);
+  });
+});
+
+describe("names", () => {
+  it("go back where a bad file swapped them", async () => {
+    const { site, feed, content } = await hrToBook([ann, bo, cy]);
+    const before = await content();
+    const swapped = [
+      { ...ann, FirstName: "Bo", LastName: "Roy" },
+      { ...bo, FirstName: "Ann", LastName: "Lee" },
+    ];
+
+    expect(await undoRun(site, await feed([...swapped, cy]))).toMatchObject({ left: [] });
+
+    expect(await content()).toEqual(before);
+    await expectHeld(site, 2);
+  });
+
+  it("wait in the inbox where they are taken, and no reference is left dangling", async () => {
+    const { site, feed, column } = await hrToBook([ann, bo]);
+    const renamed = { ...ann, LastName: "Null" };
+    const bad = await feed([renamed, bo]);
+    await feed([renamed, bo, employee(6, "Ann", "Lee")]);
+
+    expect((await undoRun(site, bad)).left).toEqual([expect.stringContaining("name is taken")]);
+    expect(await column("manager")).toMatchObject({ 2: `cn=Ann Null,${PEOPLE}` });
+
+    await feed([renamed, bo]);
+    expect(await column("manager")).toMatchObject({ 2: `cn=Ann Lee,${PEOPLE}` });
+    await expectHeld(site, 1);
+  });
+});
+
+describe("what cannot be restored", () => {
+  it("includes a deleted account, and references to it", async () => {
+    const { site, feed } = await hrToBook([ann, bo]);
+    expect((await undoRun(site, await feed([bo]))).left).toEqual([
+      "cn=Ann Lee it was deleted, which cannot be taken back",
+      `cn=Bo Roy manager: cn=Ann Lee,${PEOPLE} is gone, or has left`,
+    ]);
+    await expectAtRest(site);
+  });
+
+  it("includes a run that is unknown, or older than the journal", async () => {
+    const { site, feed } = await hrToBook([ann]);
+    await expect(undoRun(site, { run: "yesterday" })).rejects.toThrow("There is no run yesterday");
+    site.clock -= 91 * 24 * 3600_000;
+    await expect(undoRun(site, await feed([di]))).rejects.toThrow("older than the journal is kept");
+  });
+});
+
+describe("own values of the target", () => {
+  it("are its own again, so mending the source does not clear them", async () => {
+    const blank = { ...ann, Title: "" };
+    const accounts = { import: { title: "title" } };
+    const { site, feed, edit, column } = await hrToBook([blank], { accounts });
+    await edit("sn: Lee", "sn: Lee\ntitle: Founder");
+    await site.run();
+
+    await undoRun(site, await feed(titled("Bad", ann)));
+    await expectHeld(site, 1);
+    await feed([blank]);
+
+    expect(await column("title")).toEqual({ 1: "Founder" });
+    await expectAtRest(site);
+  });
+});
+
+describe("a crash", () => {
+  it("in the run leaves it undoable, and the undo does not finish it", async () => {
+    const { site, content } = await hrToBook([ann, bo, cy]);
+    const before = await content();
+    await site.csv([...titled("Bad", ann, bo, cy)]);
+    const losingAnswers = (connector) => ({
+      async write(type, changes) {
+        await connector.write(type, changes.slice(0, 2));
+        throw new Error("Killed");
+      },
+    });
+    const bad = await site.run({ wrap: losingAnswers });
+    expect(await content()).not.toEqual(before);
+
+    expect(await undoRun(site, bad)).toMatchObject({ othersWait: true, holds: [{ count: 2 }] });
+    expect(await content()).toEqual(before);
+  });
+
+  it("at any write of the undo is made good by the next run", { timeout: 120_000 }, async () => {
+    const { site, feed, content } = await hrToBook([ann, bo, cy, di], { accounts: DISABLING });
+    const before = await content();
+    const bad = await feed([
+      { ...ann, LastName: "Null" },
+      { ...bo, Title: "", ManagerID: "3" },
+      cy,
+      employee(5, "Test", "User"),
+    ]);
+    const [book, after, start] = [await site.read("book.ldif"), await content(), site.home];
+    const undo = { run: bad.run, by: "operator", created: "delete" };
+
+    let hasBegun = false;
+    for (let nth = 1, wasDisturbed = true; wasDisturbed; nth++) {
+      await site.write("book.ldif", book);
+      site.home = openOverlayHome(start);
+      const runtime = { home: dyingAt(site.home, nth) };
+      wasDisturbed = (await site.run({ undo, runtime }).catch(() => {}))?.status !== "attention";
+      await site.run();
+      const items = await site.inbox();
+      hasBegun ||= items.length > 0;
+      expect(await content(), `write ${nth}`).toEqual(hasBegun ? before : after);
+      expect(items, `write ${nth}`).toMatchObject(hasBegun ? [{ count: 4 }] : []);
+      await site.home.close();
+      site.home = start;
+    }
+    expect(hasBegun).toBe(true);
+  });
+});
