@@ -56,7 +56,7 @@ function headOf(entry: ShownEntry): string {
     case "owner":
       return `now owned by ${entry.owner}`;
     case "decision":
-      return `${entry.action}, by ${entry.by}: ${entry.about}`;
+      return `${entry.action}, by ${entry.by}${entry.decidedAt ? ` at ${entry.decidedAt.slice(0, 19)}Z` : ""}: ${entry.about}`;
     case "departed":
     case "returned":
       return entry.kind;

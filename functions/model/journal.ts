@@ -54,6 +54,8 @@ export type Happening = {
       readonly by: string;
       readonly action: string;
       readonly about: string;
+      /** When a person gave it, if it then waited for a run. */
+      readonly decidedAt?: number;
     }
 );
 

@@ -46,6 +46,7 @@ describe.skipIf(!hasSlapd).each(HOMES)("the journal, in %s", (_, home) => {
         run: third.run,
         by: "operator",
         action: "approve",
+        decidedAt: expect.stringMatching(/Z$/),
         about: expect.stringContaining("11 objects gone"),
       },
     ]);

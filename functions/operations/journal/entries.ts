@@ -13,11 +13,12 @@ export interface ShownChange extends Pick<ValueChange, "partial" | "redacted"> {
   readonly origin?: { readonly before?: string; readonly after?: string };
 }
 
-type Facts<Kind> = Kind extends unknown ? Omit<Kind, "changes" | "origins"> : never;
+type Facts<Kind> = Kind extends unknown ? Omit<Kind, "changes" | "origins" | "decidedAt"> : never;
 
 /** Attributes are spelled as in the topology file. */
 export type ShownEntry = Facts<Happening> & {
   readonly at: string;
+  readonly decidedAt?: string;
   /** Absent for what a person did with no run. */
   readonly run?: string;
   /** Of the identity, as it is now. */
@@ -38,10 +39,16 @@ export async function showEntries(
   return entries.map((entry) => ({
     ...factsOf(topology, entry),
     at: new Date(entry.at).toISOString(),
+    decidedAt: decisionTime(entry),
     run: entry.run || undefined,
     label: labels.get(entry.identity ?? ""),
     changes: changesIn(topology, entry, brief ? labels : undefined),
   }));
+}
+
+function decisionTime(entry: JournalEntry): string | undefined {
+  const time = entry.kind === "decision" ? entry.decidedAt : undefined;
+  return time === undefined ? undefined : new Date(time).toISOString();
 }
 
 function factsOf(topology: Topology, entry: JournalEntry): Facts<Happening> {

@@ -9,6 +9,9 @@ import { scanItems } from "../../store/records/json.ts";
 import { objectPartition } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
 
+const NOT_ASCII = /[\u0080-\uffff]/;
+const FOLDS_FURTHER = /\p{Changes_When_Casefolded}/u;
+
 /** Every identity whose record has this text somewhere, in any letter case. */
 export function identitiesMentioning(table: Table, text: string) {
   const partitions = LANES.map((lane) => identityKey(lane).partition);
@@ -28,7 +31,9 @@ export function itemsMentioning(table: Table, texts: readonly string[]) {
 export function sieveFor(texts: readonly string[]): (json: string) => boolean {
   const stored = [...new Set(texts.map((text) => JSON.stringify(fold(text)).slice(1, -1)))];
   return (json) => {
-    const folded = fold(json);
+    // For nearly every letter this is all that `fold` does, which is slow on accented text.
+    const lower = json.toLowerCase();
+    const folded = NOT_ASCII.test(lower) && FOLDS_FURTHER.test(lower) ? fold(lower) : lower;
     return stored.some((text) => folded.includes(text));
   };
 }

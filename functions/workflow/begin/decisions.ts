@@ -54,13 +54,14 @@ async function settle(outer: Context, decision: Decision): Promise<void> {
   await outer.ledger.commit();
 }
 
-function happeningOf({ item, answer, by }: Decision): Happening {
+function happeningOf({ item, answer, by, at }: Decision): Happening {
   const retry = "retry" in item ? item.retry : undefined;
   const isOnIdentity = retry && ON_IDENTITIES.has(retry.step);
   const subject = isOnIdentity ? { identity: retry.task.id } : { anchor: retry?.task.id };
   const identity = item.kind === "approval" ? item.identity : undefined;
   const space = spaceId(item.connector, item.type);
-  return { kind: "decision", identity, ...subject, space, by, action: answer, about: item.summary };
+  const decided = { by, action: answer, about: item.summary, decidedAt: at };
+  return { kind: "decision", identity, ...subject, space, ...decided };
 }
 
 async function settleHold(context: SpaceContext, item: HeldItem, { answer }: Decision) {

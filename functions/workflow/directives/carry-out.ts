@@ -22,13 +22,23 @@ import { scheduleReversal } from "../restore/schedule.ts";
 export async function carryOut(context: SpaceContext, scene: Scene): Promise<void> {
   const { table, space, type, ledger, asOf } = context;
   const { directive, object, holding, rival } = scene;
-  const { action, anchor, about, by } = directive;
+  const { action, anchor, about, by, at: decidedAt } = directive;
   const ended = endedBy(scene);
   const makeLink = await prepareLink(context, scene);
 
   const identity = directive.identity ?? holding?.identity.id;
   const dn = object?.dn;
-  ledger.note({ kind: "decision", identity, space: space.id, anchor, dn, by, action, about });
+  ledger.note({
+    kind: "decision",
+    identity,
+    space: space.id,
+    anchor,
+    dn,
+    by,
+    action,
+    about,
+    decidedAt,
+  });
   ledger.writeFirst(putRuling(rulingAfter(scene)));
   ledger.enqueue("flow", space.id, { id: anchor });
   if (holding && ended.includes(holding)) {
