@@ -89,7 +89,9 @@ interface Attribute {
 
 function inWhole({ undone, change, held, wanted }: Attribute) {
   const { after, keyOf, today, hasLapsed } = change;
-  if (isVoid(change) || !isAlike(wanted, after, keyOf)) return undefined;
+  // The same undo may have deleted the account that the run pointed to.
+  const forms = [after, after.filter((value) => !hasLapsed(value))];
+  if (isVoid(change) || !forms.some((form) => isAlike(wanted, form, keyOf))) return undefined;
   const values = held.map(today).filter((value) => !hasLapsed(value));
   return isAlike(values, wanted, keyOf) ? undefined : { values, redone: undone };
 }

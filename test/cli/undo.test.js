@@ -21,16 +21,10 @@ describe("undo", () => {
     const { run } = (await rejoin("run", "--json")).json();
 
     const preview = await rejoin("undo", run, "--preview");
-    console.log(preview.stdout);
     expect(preview.stdout).toMatch(/^To be restored\n~ directory uid=.*\n +- title: .*Null/);
     expect(await read("directory.ldif")).toContain("Null");
 
     const undone = await rejoin("undo", run, "--json");
-    console.log(
-      undone.stdout,
-      (await rejoin("inbox")).stdout,
-      (await rejoin("journal")).stdout.slice(-900),
-    );
     expect(undone).toMatchObject({ status: 0, stderr: "" });
     expect(undone.json()).toMatchObject({
       undone: run,
@@ -53,7 +47,6 @@ describe("undo", () => {
     expect(await read("directory.ldif")).toContain("uid: snovak2");
 
     const undone = await rejoin("undo", run, "--created", "delete");
-    console.log(undone);
 
     expect(undone.status).toBe(0);
     expect(await read("directory.ldif")).not.toContain("uid: snovak2");

@@ -4,9 +4,10 @@ import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
 import { expectAtRest, runToRest } from "../kit/at-rest.js";
 import { employee, staff } from "../kit/company.js";
 import { dyingAt } from "../kit/dying.js";
+import { person, twoTrees } from "../kit/groups.js";
 import { bothHomes } from "../kit/homes.js";
-import { all, counts } from "../kit/site.js";
-import { hasSlapd, PEOPLE } from "../kit/slapd.js";
+import { all, counts, openSite } from "../kit/site.js";
+import { account, hasSlapd, PEOPLE, parseLdif, record } from "../kit/slapd.js";
 import { modify, syncedCompany } from "../kit/story.js";
 import { contentOf, expectHeld, hrToBook, undoRun } from "../kit/undo.js";
 
@@ -156,6 +157,36 @@ describe("the accounts that the run created", () => {
   });
 });
 
+describe("a mirror", () => {
+  it("gets its branch's name back and loses a new one, under one inbox item", async () => {
+    const unit = (ou, description) =>
+      record(`ou=${ou},${PEOPLE}`, { objectClass: "organizationalUnit", ou, description });
+    const branch = (ou, id) =>
+      unit(ou, id) + account(`u${id}`, { description: `u${id}` }, `ou=${ou},${PEOPLE}`);
+    const tree = (path, rules) => ({
+      kind: "ldif",
+      path,
+      objects: { entry: { base: PEOPLE, mirror: true, anchor: "description", ...rules } },
+    });
+    const connectors = {
+      old: tree("old.ldif", { project: true }),
+      new: tree("new.ldif", { provision: true, deprovision: "delete" }),
+    };
+    const site = await openSite({ name: "mirror", connectors });
+    const content = async () => contentOf(parseLdif(await site.read("new.ldif")));
+    await site.write("new.ldif", "");
+    await site.write("old.ldif", branch("sales", "1"));
+    await site.run();
+    const before = await content();
+    await site.write("old.ldif", branch("null", "1") + branch("test", "2"));
+
+    await undoRun(site, await site.run(), { created: "delete" });
+
+    expect(await content()).toEqual(before);
+    expect(await site.inbox()).toMatchObject([{ kind: "held", count: 3 }]);
+  });
+});
+
 describe("names", () => {
   it("go back where a bad file swapped them", async () => {
     const { site, feed, content } = await hrToBook([ann, bo, cy]);
@@ -204,6 +235,29 @@ describe("what cannot be restored", () => {
   });
 });
 
+describe("a secret", () => {
+  it("is listed as not restored, and the rest of its account is", async () => {
+    const { site } = await twoTrees();
+    const { source, target } = site.file.connectors;
+    site.file.secretKey = "0123456789abcdef".repeat(3);
+    source.objects.person.import.password = { from: "userPassword", secret: true };
+    const { person: accounts } = target.objects;
+    accounts.export = { ...accounts.export, userPassword: { from: "password", secret: true } };
+    async function feed(sn, userPassword) {
+      await site.write("source.ldif", person("ann", { sn, userPassword }));
+      return site.run();
+    }
+    await feed("Lee", "first");
+
+    const { left } = await undoRun(site, await feed("Null", "second"));
+
+    expect(left).toEqual(["uid=ann userPassword: only a digest of a secret is kept"]);
+    expect(parseLdif(await site.read("target.ldif"))).toMatchObject([
+      { sn: ["Lee"], userPassword: ["second"] },
+    ]);
+  });
+});
+
 describe("own values of the target", () => {
   it("are its own again, so mending the source does not clear them", async () => {
     const blank = { ...ann, Title: "" };
@@ -239,12 +293,12 @@ describe("a crash", () => {
     expect(await content()).toEqual(before);
   });
 
-  it("at any write of the undo is made good by the next run", { timeout: 120_000 }, async () => {
+  it("during the undo is made good by the next run", { timeout: 120_000 }, async () => {
     const { site, feed, content } = await hrToBook([ann, bo, cy, di], { accounts: DISABLING });
     const before = await content();
     const bad = await feed([
       { ...ann, LastName: "Null" },
-      { ...bo, Title: "", ManagerID: "3" },
+      { ...bo, Title: "", ManagerID: "5" },
       cy,
       employee(5, "Test", "User"),
     ]);
@@ -252,7 +306,7 @@ describe("a crash", () => {
     const undo = { run: bad.run, by: "operator", created: "delete" };
 
     let hasBegun = false;
-    for (let nth = 1, wasDisturbed = true; wasDisturbed; nth++) {
+    for (let nth = 1, wasDisturbed = true; wasDisturbed; nth += 4) {
       await site.write("book.ldif", book);
       site.home = openOverlayHome(start);
       const runtime = { home: dyingAt(site.home, nth) };

@@ -72,7 +72,13 @@ async function loadAccounts(batch: Batch, brake: Barrier, holds: Holds): Promise
   const unprovided = [...identities.values()].filter(
     (one) => space.provision && lacksAccount(one, space),
   );
-  await reportOrphans(batch, unprovided);
+  const undone = new Set(
+    idsIn(batch).filter((id) => !objects.has(id) && holds.onCreation(id, identities.get(id))),
+  );
+  await reportOrphans(
+    batch,
+    unprovided.filter(({ id }) => !undone.has(id)),
+  );
   // A failed creation is the business of the steps that create.
   for (const { id } of unprovided) cases.keep(id);
 
@@ -91,7 +97,6 @@ async function loadAccounts(batch: Batch, brake: Barrier, holds: Holds): Promise
       return { type, space, identity, values, consents, link, object, task: brake.recall(task) };
     }
     brake.withdraw(task.id);
-    if (!object) holds.onCreation(task.id, identity);
     if (!isUnprovided && !object) ask(batch, "outbound", task.id, consents);
     return [];
   });
