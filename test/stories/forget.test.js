@@ -9,7 +9,7 @@ import { bothHomes } from "../kit/homes.js";
 import { ann, bo, DISABLE, dated, office } from "../kit/office.js";
 import { all } from "../kit/site.js";
 import { GROUPS, hasSlapd } from "../kit/slapd.js";
-import { company, expectSilentRun } from "../kit/story.js";
+import { company } from "../kit/story.js";
 import { wholeState } from "../kit/whole-state.js";
 
 const HOMES = bothHomes();
@@ -98,7 +98,6 @@ describe.skipIf(!hasSlapd).each(HOMES)("a forgotten leaver, in %s", (_, home) =>
       about: "one departed person",
     });
     expect(entries.filter(({ type }) => type === "add")).toHaveLength(3);
-    await expectSilentRun({ site, directory }, { mode: "full" });
 
     // The same number gives the same id, which must not bring the claim back.
     await site.csv([...others, xanthe]);
@@ -149,6 +148,9 @@ describe("forget", () => {
       expect(await tracesIn(site, [...PLANTED, id])).toEqual([]);
       expect(new Set(claims(await wholeState(home)))).toEqual(claimed);
     }
+    const accounts = await site.read("out.ldif");
+    expect(await site.run({ mode: "full" })).toMatchObject({ status: "ok" });
+    expect(await site.read("out.ldif")).toBe(accounts);
   });
 
   it("refuses someone who is present, and a leaver whose account is still there", async () => {
