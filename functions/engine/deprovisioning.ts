@@ -59,7 +59,10 @@ function rulesOnDelete(
   if (outbound.rules.length === 0) return { aborted: false, asks: [], set: {} };
   const last = identity.departed ? { ...values, ...link.outbound?.seen } : values;
   const attributes = inContext(type, space, "outbound", identity, last, link.by);
-  const { aborted, asks, set } = reactToDelete(outbound, attributes, link.outbound?.seen, consents);
+  const { aborted, asks, set } = reactToDelete(outbound, attributes, link.outbound?.seen, {
+    consents,
+    isDisabled: link.disabled,
+  });
   // A newer rule would write values that are made from nothing.
   if (identity.departed && !remembersAll(outbound, link.outbound))
     return { aborted, asks, set: {} };

@@ -1,5 +1,5 @@
 import type { Direction } from "../config/rules.ts";
-import type { Ask, Consents, Wait } from "../model/approval.ts";
+import type { Ask, Wait } from "../model/approval.ts";
 import { fact, isFact, subjectsOf } from "../model/facts.ts";
 import { type Memory, unlessEmpty } from "../model/records.ts";
 import {
@@ -107,12 +107,14 @@ export function reactToDelete(
   direction: Direction,
   last: Attributes,
   seen?: Attributes,
-  consents?: Consents,
+  { consents, isDisabled }: Pick<Occasion, "consents" | "isDisabled"> = {},
 ) {
   const attributes = withEvent(direction, last, { event: "delete", old: { ...last, ...seen } });
   const rulings: Rulings = { event: "delete", overrides: {}, waits: {}, isWhole: true };
   const isAborted = runRules(direction, attributes, {}, [], rulings);
-  const { flowed, aborted, asks } = concluded({}, rulings, { consents }, isAborted);
+  // An account that is disabled already leaves nothing to approve.
+  const open = isDisabled ? { ...rulings, waits: {} } : rulings;
+  const { flowed, aborted, asks } = concluded({}, open, { consents }, isAborted);
   return { aborted, asks, set: flowed };
 }
 

@@ -1,8 +1,9 @@
 import { outcomeOf } from "../engine/approvals.ts";
 import type { Policy } from "../model/approval.ts";
 import type { ApprovalItem, Candidate, Decision, InboxItem, ShownChange } from "../model/inbox.ts";
+import { ITEM_KINDS } from "../model/inbox.ts";
 import { fold } from "../model/values.ts";
-import { getDecisions, scanHoldsFirst } from "../store/records/inbox.ts";
+import { getDecisions, scanKinds } from "../store/records/inbox.ts";
 import { getManifest } from "../store/records/manifest.ts";
 import type { Site } from "./site.ts";
 
@@ -47,7 +48,7 @@ export async function* listInbox(site: Site, all = false): AsyncGenerator<ShownI
 export async function* findItems({ home }: Site, filter: InboxFilter): AsyncGenerator<Found[]> {
   await getManifest(home.table);
   const matches = matcherFor(filter);
-  for await (const page of scanHoldsFirst(home.table)) {
+  for await (const page of scanKinds(home.table, filter.kind ?? ITEM_KINDS)) {
     const items = page.filter(matches);
     const pending = await getDecisions(home.table, items);
     const found = items.map((item) => ({ item, shown: show(item, pending.get(item.id)) }));

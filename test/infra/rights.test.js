@@ -191,3 +191,29 @@ describe("a customer key", () => {
     expect(JSON.stringify(messages)).toContain("no alarm is delivered");
   });
 });
+
+describe("announcing", () => {
+  const announcing = (announce) =>
+    exampleStack({ edit: (_, file) => Object.assign(file, { announce }) });
+
+  test("lets only the report publish, and only to that topic", () => {
+    const sns = arnOf("sns", "waiting");
+    const stack = announcing({ sns });
+
+    expect(Object.keys(ACTIONS).flatMap((name) => rightsTo("sns", stack, name))).toEqual([
+      `sns:Publish ${sns}`,
+    ]);
+    expect(rightsTo("sns", stack, "Report")).toHaveLength(1);
+  });
+
+  test("lets it read a webhook's URL, which is never deployed itself", () => {
+    const stack = announcing({ webhook: "ssm://rejoin/hook" });
+
+    expect(rightsTo("ssm", stack, "Report")).toEqual([
+      `ssm:GetParameter ${arnOf("ssm", "parameter/rejoin/hook")}`,
+    ]);
+    expect(() => announcing({ webhook: "https://hooks.example.test/t0ps3cret" })).toThrow(
+      /^(?!.*t0ps3cret).*a webhook's URL cannot be deployed/s,
+    );
+  });
+});

@@ -19,7 +19,7 @@ afterAll(() => rmSync(root, { recursive: true }));
 export function exampleStack({ edit, props, extend } = {}) {
   const folder = mkdtempSync(join(root, "app-"));
   const file = parse(readFileSync("examples/aws/rejoin.yaml", "utf8"));
-  edit?.(file.connectors);
+  edit?.(file.connectors, file);
   const topologyFile = join(folder, "rejoin.yaml");
   writeFileSync(topologyFile, stringify(file));
 

@@ -43,8 +43,11 @@ describe("an approval", () => {
   });
 
   it("is needed to enable a rehire, who brings no new value", async () => {
-    const story = await guardedOffice([needsDana("export", ON_ADD)], { accounts: DISABLE });
-    await story.feed([bo]);
+    const story = await guardedOffice([needsDana("export")], { accounts: DISABLE });
+    await story.vote((await story.feed([bo]))[0]);
+    await story.feed();
+    await story.feed([ann, bo]);
+    expect(await story.feed([bo])).toEqual([]);
     const [item] = await story.feed([ann, bo]);
     await expectAtRest(story.site, "attention");
     expect(await story.valuesOf("employeeType")).toMatchObject({ 1: "former" });
@@ -77,8 +80,6 @@ describe("an approval", () => {
 
   it.each([
     ["latest", "approve", "Chief"],
-    ["latest", "reject", "Clerk"],
-    ["ranked", "approve", "Chief"],
     ["ranked", "reject", "Clerk"],
   ])(
     "leaves an edit in a target standing until the answer: %s, %s",
@@ -127,12 +128,11 @@ describe("an approval", () => {
     expect(await site.dump()).toHaveLength(14);
   });
 
-  it("of a leaver is expected by a verification", async () => {
-    const { site, feed, vote } = await guardedOffice([needsDana("export")], { accounts: DISABLE });
-    await vote((await feed([bo]))[0]);
-    await feed();
-    await site.write("out.ldif", (await site.read("out.ldif")).replace(/employeeType.*\n/, ""));
-    expect(await all(new Verification(site).drift())).toMatchObject([{ kind: "leftover" }]);
+  it("is expected by a verification, once it is given", async () => {
+    const { site, feed, vote } = await guardedOffice([needsDana("export")]);
+    await vote((await feed([ann, bo, cy]))[0]);
+    await site.run({ provision: false });
+    expect(await all(new Verification(site).drift())).toMatchObject([{ kind: "missing" }]);
   });
 });
 

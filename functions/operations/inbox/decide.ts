@@ -7,7 +7,7 @@ import type {
   Decision,
   InboxItem,
 } from "../../model/inbox.ts";
-import { decisionKey, getDecisions, itemKey } from "../../store/records/inbox.ts";
+import { decisionKey, getDecisions, isItemId, itemKey } from "../../store/records/inbox.ts";
 import { getById, put } from "../../store/records/json.ts";
 import { getManifest } from "../../store/records/manifest.ts";
 import type { Table } from "../../store/table.ts";
@@ -18,8 +18,6 @@ export interface Answer extends Pick<Decision, "answer" | "by"> {
   /** A candidate's number, from 1. */
   readonly choice?: string;
 }
-
-const ITEM_ID = /^[0-9a-f]{12}$/;
 
 /** Stores an answer to each of these items for the next run to act on, or else to none of them. */
 export async function decide(
@@ -32,11 +30,7 @@ export async function decide(
     throw new RejoinError("--with chooses a candidate of one item. Give one id.");
   }
   await getManifest(table);
-  const found = await getById<InboxItem>(
-    table,
-    ids.filter((id) => ITEM_ID.test(id)),
-    itemKey,
-  );
+  const found = await getById<InboxItem>(table, ids.filter(isItemId), itemKey);
   const unknown = ids.find((id) => !found.has(id));
   if (unknown !== undefined) {
     throw new RejoinError(

@@ -27,15 +27,6 @@ export async function getGates(table: Table, space: string): Promise<Gates> {
   return (await getOne<Gates>(table, gatesKey(space))) ?? {};
 }
 
-/** The inbox items of every gate. */
-export async function holdIds(table: Table): Promise<string[]> {
-  const ids: string[] = [];
-  for await (const page of scan<Gates>(table, { partition: gatesKey("").partition })) {
-    for (const gates of page) for (const { items } of Object.values(gates)) ids.push(...items);
-  }
-  return ids;
-}
-
 function partitionOf(space: string, post: Checkpost): string {
   return `proposals#${space}#${post}`;
 }

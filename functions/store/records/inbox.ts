@@ -1,16 +1,26 @@
-import { digestOf } from "../../model/ids.ts";
+import { digestOf, LANES } from "../../model/ids.ts";
 import type { Decision, InboxItem } from "../../model/inbox.ts";
 import type { Side } from "../../model/records.ts";
 import type { Key, Table, Write } from "../table.ts";
-import { holdIds } from "./brake.ts";
 import { getById, getOne, getRare, isEmpty, put, scan } from "./json.ts";
 import { DIRECTIVES } from "./manual-joins.ts";
 
 const MOST_VOTES = 1000;
 
+/** These ids start with a letter of their own, and so are found among any number of others. */
+const INITIALS = { held: "h", approval: "p" } as const;
+
 /** The same cause always gives the same id, so an item is replaced and never repeated. */
 export function itemId(...cause: readonly string[]): string {
   return digestOf(cause.join("#"), 12);
+}
+
+export function markedItemId(kind: keyof typeof INITIALS, ...cause: readonly string[]): string {
+  return INITIALS[kind] + itemId(...cause).slice(1);
+}
+
+export function isItemId(text: string): boolean {
+  return /^[0-9a-z]{12}$/.test(text);
 }
 
 export function itemKey(id: string): Key {
@@ -34,11 +44,14 @@ export function scanInbox(table: Table) {
   return scan<InboxItem>(table, { partition: "inbox" });
 }
 
-/** Every item, but the few that matter most ahead of any number of others. */
-export async function* scanHoldsFirst(table: Table): AsyncGenerator<InboxItem[]> {
-  const holds = await getById<InboxItem>(table, await holdIds(table), itemKey);
-  yield [...holds.values()];
-  for await (const items of scanInbox(table)) yield items.filter(({ id }) => !holds.has(id));
+/** Holds, then approvals, then the rest. Ambiguous joins and errors come together or not at all. */
+export async function* scanKinds(table: Table, kinds: readonly InboxItem["kind"][]) {
+  const prefixes = [
+    ...(kinds.includes("held") ? [INITIALS.held] : []),
+    ...(kinds.includes("approval") ? [INITIALS.approval] : []),
+    ...(kinds.includes("ambiguous") || kinds.includes("error") ? LANES : []),
+  ];
+  for (const prefix of prefixes) yield* scan<InboxItem>(table, { partition: "inbox", prefix });
 }
 
 /** An item has one answer, the last that was given, but an approval has one from each approver. */

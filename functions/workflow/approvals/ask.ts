@@ -4,7 +4,7 @@ import type { Change } from "../../model/change.ts";
 import type { Retry, ShownChange } from "../../model/inbox.ts";
 import { isSameRecord } from "../../model/records.ts";
 import { consentsKey, type Way } from "../../store/records/consents.ts";
-import { itemId, itemKey, putItem } from "../../store/records/inbox.ts";
+import { itemKey, markedItemId, putItem } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import type { SpaceContext } from "../batch.ts";
 
@@ -41,7 +41,8 @@ export function ask(
   const digests = Object.fromEntries(open.map(({ name, digest }) => [name, digest]));
   // The id follows from the exact change, so an answer to it cannot apply any other.
   const asked = JSON.stringify(Object.entries(digests).sort());
-  const item = open.length > 0 ? itemId("approval", space.id, way, subject, asked) : undefined;
+  const item =
+    open.length > 0 ? markedItemId("approval", space.id, way, subject, asked) : undefined;
   const answers = Object.fromEntries(
     asks.flatMap(({ name, digest, answer }) => (answer ? [[name, { digest, answer }]] : [])),
   );

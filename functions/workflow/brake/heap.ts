@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Space } from "../../config/topology.ts";
 import type { HazardKind, Moment, Proposal, Waiting } from "../../model/hazard.ts";
 import type { HeldItem } from "../../model/inbox.ts";
-import { itemId } from "../../store/records/inbox.ts";
+import { markedItemId } from "../../store/records/inbox.ts";
 
 const SAMPLE_SIZE = 10;
 
@@ -41,7 +41,7 @@ export class Heap {
     const { count, upTo } = this;
     const [noun, fate] = WORDING[hazard];
     return {
-      id: itemId("held", space.id, hazard, this.#digest.digest("hex")),
+      id: markedItemId("held", space.id, hazard, this.#digest.digest("hex")),
       kind: "held",
       connector,
       type,

@@ -2,7 +2,7 @@ import type { Space } from "../../config/topology.ts";
 import type { Decision, HeldItem } from "../../model/inbox.ts";
 import type { Reversal } from "../../model/reversal.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
-import { getItem, itemId, itemKey, putItem, scanInbox } from "../../store/records/inbox.ts";
+import { getItem, itemKey, markedItemId, putItem, scanInbox } from "../../store/records/inbox.ts";
 import { putReversals, scanReversals } from "../../store/records/reversals.ts";
 import type { Context } from "../batch.ts";
 import { momentOf } from "../payload.ts";
@@ -19,7 +19,7 @@ interface Pile {
 }
 
 export function undoneItemId(connector: string, run: string): string {
-  return itemId("undone", connector, run);
+  return markedItemId("held", "undone", connector, run);
 }
 
 /** The run whose undoing holds this account, if it does. */
