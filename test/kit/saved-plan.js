@@ -1,9 +1,12 @@
 import { join } from "node:path";
+import { expect } from "vitest";
 import { applyPlan } from "../../functions/operations/plan/apply.ts";
 import { plan } from "../../functions/operations/plan/plan.ts";
 import { savePlan } from "../../functions/operations/plan/save.ts";
-import { recordedRun } from "./at-rest.js";
-import { all } from "./site.js";
+import { expectAtRest, recordedRun } from "./at-rest.js";
+import { accountRules, hrFile } from "./company.js";
+import { all, openSite } from "./site.js";
+import { parseLdif } from "./slapd.js";
 
 export const PLAN_FILE = "next.plan";
 
@@ -35,4 +38,34 @@ export async function apply(site, options) {
 export async function planRecords({ home }) {
   const items = (await all(home.table.everything())).flat();
   return items.filter(({ partition }) => /^plans$|^plan#/.test(partition));
+}
+
+/** An HR file that feeds an LDIF file, after a first run with these rows. */
+export async function book(rows, { rules, tuning } = {}) {
+  const file = {
+    name: "plans",
+    metaverse: { person: { attributes: { manager: { ref: "person" } } } },
+    connectors: {
+      hr: hrFile(),
+      book: { kind: "ldif", path: "book.ldif", objects: { person: accountRules(rules) } },
+    },
+  };
+  const site = await openSite(file, { tuning });
+  await site.write("book.ldif", "");
+  await site.csv(rows);
+  await site.run();
+  const each = async (attribute) => {
+    const entries = parseLdif(await site.read("book.ldif"));
+    return Object.fromEntries(entries.map((one) => [one.employeeNumber, `${one[attribute]}`]));
+  };
+  const append = async (ldif) => site.write("book.ldif", `${await site.read("book.ldif")}${ldif}`);
+  return { site, each, append };
+}
+
+export async function applyWhole(site) {
+  await save(site);
+  const report = await apply(site);
+  expect([report.error, report.refused, report.status]).toEqual([undefined, {}, "ok"]);
+  await expectAtRest(site);
+  return report;
 }

@@ -3,14 +3,14 @@ import { DAY_MS } from "../../functions/model/calendar.ts";
 import { REASONS } from "../../functions/model/plan.ts";
 import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
 import { journalOf } from "../../functions/store/records/journal.ts";
-import { expectAtRest, runToRest } from "../kit/at-rest.js";
-import { accountRules, employee, hrFile, staff } from "../kit/company.js";
+import { runToRest } from "../kit/at-rest.js";
+import { employee, staff } from "../kit/company.js";
 import { dyingAt } from "../kit/dying.js";
 import { dnOf, group, numbered, people, person, twoTrees } from "../kit/groups.js";
 import { bothHomes } from "../kit/homes.js";
-import { apply, planRecords, save } from "../kit/saved-plan.js";
+import { apply, applyWhole, book, planRecords, save } from "../kit/saved-plan.js";
 import { all, counts, openSite } from "../kit/site.js";
-import { account, hasSlapd, PEOPLE, parseLdif } from "../kit/slapd.js";
+import { account, hasSlapd, PEOPLE, parseLdif, record } from "../kit/slapd.js";
 import { modify, syncedCompany } from "../kit/story.js";
 
 const ann = employee(1, "Ann", "Lee");
@@ -81,36 +81,6 @@ describe.skipIf(!hasSlapd).each(bothHomes())("a saved plan, with the state in %s
     ]);
   });
 });
-
-/** An HR file that feeds an LDIF file, after a first run with these rows. */
-async function book(rows, { rules, tuning } = {}) {
-  const file = {
-    name: "plans",
-    metaverse: { person: { attributes: { manager: { ref: "person" } } } },
-    connectors: {
-      hr: hrFile(),
-      book: { kind: "ldif", path: "book.ldif", objects: { person: accountRules(rules) } },
-    },
-  };
-  const site = await openSite(file, { tuning });
-  await site.write("book.ldif", "");
-  await site.csv(rows);
-  await site.run();
-  const each = async (attribute) => {
-    const entries = parseLdif(await site.read("book.ldif"));
-    return Object.fromEntries(entries.map((one) => [one.employeeNumber, `${one[attribute]}`]));
-  };
-  const append = async (ldif) => site.write("book.ldif", `${await site.read("book.ldif")}${ldif}`);
-  return { site, each, append };
-}
-
-async function applyWhole(site) {
-  await save(site);
-  const report = await apply(site);
-  expect([report.error, report.refused, report.status]).toEqual([undefined, {}, "ok"]);
-  await expectAtRest(site);
-  return report;
-}
 
 describe("unique values under a plan", () => {
   it("come out as planned with other shards and batches", async () => {
@@ -247,6 +217,42 @@ describe("references under a plan", () => {
     await site.write("source.ldif", anna + people(["cy"]) + group("Staff", ["anna", "cy"]));
     await applyWhole(site);
     expect(await groups()).toEqual({ Staff: ["anna", "cy"] });
+  });
+});
+
+describe("a plan for a mirror", () => {
+  it("moves a subtree, and has a changed password only as a digest", async () => {
+    const secret = { userPassword: { from: "userPassword", secret: true } };
+    const tree = (path, rules) => ({
+      kind: "ldif",
+      path,
+      objects: { entry: { base: PEOPLE, mirror: true, anchor: "description", ...rules } },
+    });
+    const site = await openSite({
+      name: "mirror",
+      secretKey: "a key that is long enough",
+      connectors: {
+        old: tree("old.ldif", { project: true, import: secret }),
+        new: tree("new.ldif", { provision: true, deprovision: "delete", export: secret }),
+      },
+    });
+    for (const [ou, userPassword] of [
+      ["Sales", "first-secret"],
+      ["Trade", "second-secret"],
+    ]) {
+      const unit = `ou=${ou},${PEOPLE}`;
+      await site.write(
+        "old.ldif",
+        record(unit, { objectClass: "organizationalUnit", ou, description: "unit" }) +
+          account("ann", { description: "ann", userPassword }, unit),
+      );
+      await applyWhole(site);
+      expect(await site.read("next.plan")).toContain('["+","userPassword","hmac-sha256:');
+      expect(await site.read("next.plan")).not.toContain("-secret");
+      expect(parseLdif(await site.read("new.ldif"))).toContainEqual(
+        expect.objectContaining({ dn: `uid=ann,${unit}`, userPassword: [userPassword] }),
+      );
+    }
   });
 });
 

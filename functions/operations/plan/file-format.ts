@@ -53,12 +53,13 @@ export type AccountLine = z.infer<typeof account>;
 export type ValueLine = z.infer<typeof value>;
 export type Line = Header | z.infer<typeof bodyLine>;
 
-/** Covers what the lines say, and not the spacing or line ends that git and editors change. */
+/** Covers what the lines say, and not the spacing, line ends or order of keys that tools change. */
 export class LineDigest {
   readonly #hash = createHash("sha256");
 
-  add(line: unknown): void {
-    this.#hash.update(`${JSON.stringify(line)}\n`);
+  add(line: Line): void {
+    const keys = Array.isArray(line) ? undefined : Object.keys(line).sort();
+    this.#hash.update(`${JSON.stringify(line, keys)}\n`);
   }
 
   get value(): string {

@@ -47,7 +47,7 @@ export async function readPlan(
       open = line && "identity" in line ? { account: line, values: [] } : undefined;
       if (line?.do === "end") declared = line.digest;
     }
-    if (declared === undefined) digest.add(read.data);
+    if (declared === undefined) digest.add(line ?? head);
   }
   if (!head) throw new RejoinError(`${file} is empty. ${MAKE_AGAIN}`);
   if (declared === undefined) throw new RejoinError(`${file} is cut short. ${MAKE_AGAIN}`);

@@ -90,7 +90,7 @@ function likelyReason(
     return REASONS.account;
   }
   const isSame = identity && hasSameSource(space, valuesOf(type, identity), planned);
-  return isSame ? REASONS.uncalledFor : REASONS.source;
+  return isSame || planned.type === "delete" ? REASONS.uncalledFor : REASONS.source;
 }
 
 function idsOf(changes: readonly SavedChange[]): string[] {
