@@ -1,9 +1,16 @@
 import { expect } from "vitest";
 import { undo } from "../../functions/operations/undo.ts";
 import { recordedRun } from "./at-rest.js";
-import { accountRules, hrFile } from "./company.js";
+import { accountRules, employee, hrFile } from "./company.js";
 import { all, openSite } from "./site.js";
 import { parseLdif } from "./slapd.js";
+
+export const DISABLING = { deprovision: "disable", disabled: { employeeType: "disabled" } };
+export const ann = employee(1, "Ann", "Lee");
+export const bo = employee(2, "Bo", "Roy", { ManagerID: "1" });
+export const cy = employee(3, "Cy", "Kim", { ManagerID: "1" });
+export const di = employee(4, "Di", "Diaz");
+export const titled = (Title, ...rows) => rows.map((row) => ({ ...row, Title }));
 
 /** Undoes a run, and gives the report with its lists. `options` are those of `site.run`. */
 export async function undoRun(site, { run }, { created = "keep", ...options } = {}) {

@@ -4,9 +4,8 @@ import { dnOf, group, people, person, twoTrees } from "../kit/groups.js";
 import { edit, groupDn, holdings, group as peerGroup, peers } from "../kit/peers.js";
 import { account, hasSlapd } from "../kit/slapd.js";
 import { modify } from "../kit/story.js";
-import { expectHeld, undoRun } from "../kit/undo.js";
+import { DISABLING, expectHeld, undoRun } from "../kit/undo.js";
 
-const DISABLING = { deprovision: "disable", disabled: { employeeType: "disabled" } };
 const STAFF = ["ann", "bo", "cy", "di"];
 const REFINT = {
   global: ["moduleload refint"],

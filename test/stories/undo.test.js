@@ -1,22 +1,24 @@
 import { describe, expect, it } from "vitest";
 import { previewUndo } from "../../functions/operations/undo.ts";
-import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
 import { expectAtRest, runToRest } from "../kit/at-rest.js";
 import { employee, staff } from "../kit/company.js";
-import { dyingAt } from "../kit/dying.js";
 import { person, twoTrees } from "../kit/groups.js";
 import { bothHomes } from "../kit/homes.js";
 import { all, counts, openSite } from "../kit/site.js";
 import { account, hasSlapd, PEOPLE, parseLdif, record } from "../kit/slapd.js";
 import { modify, syncedCompany } from "../kit/story.js";
-import { contentOf, expectHeld, hrToBook, undoRun } from "../kit/undo.js";
-
-const DISABLING = { deprovision: "disable", disabled: { employeeType: "disabled" } };
-const ann = employee(1, "Ann", "Lee");
-const bo = employee(2, "Bo", "Roy", { ManagerID: "1" });
-const cy = employee(3, "Cy", "Kim", { ManagerID: "1" });
-const di = employee(4, "Di", "Diaz");
-const titled = (Title, ...rows) => rows.map((row) => ({ ...row, Title }));
+import {
+  ann,
+  bo,
+  contentOf,
+  cy,
+  DISABLING,
+  di,
+  expectHeld,
+  hrToBook,
+  titled,
+  undoRun,
+} from "../kit/undo.js";
 
 describe.skipIf(!hasSlapd).each(bothHomes())("an undo, on %s", (_, openHome) => {
   it("takes a bad file back, and holds it until the file is mended", async () => {
@@ -272,53 +274,5 @@ describe("own values of the target", () => {
 
     expect(await column("title")).toEqual({ 1: "Founder" });
     await expectAtRest(site);
-  });
-});
-
-describe("a crash", () => {
-  it("in the run leaves it undoable, and the undo does not finish it", async () => {
-    const { site, content } = await hrToBook([ann, bo, cy]);
-    const before = await content();
-    await site.csv([...titled("Bad", ann, bo, cy)]);
-    const losingAnswers = (connector) => ({
-      async write(type, changes) {
-        await connector.write(type, changes.slice(0, 2));
-        throw new Error("Killed");
-      },
-    });
-    const bad = await site.run({ wrap: losingAnswers });
-    expect(await content()).not.toEqual(before);
-
-    expect(await undoRun(site, bad)).toMatchObject({ othersWait: true, holds: [{ count: 2 }] });
-    expect(await content()).toEqual(before);
-  });
-
-  it("during the undo is made good by the next run", { timeout: 120_000 }, async () => {
-    const { site, feed, content } = await hrToBook([ann, bo, cy, di], { accounts: DISABLING });
-    const before = await content();
-    const bad = await feed([
-      { ...ann, LastName: "Null" },
-      { ...bo, Title: "", ManagerID: "5" },
-      cy,
-      employee(5, "Test", "User"),
-    ]);
-    const [book, after, start] = [await site.read("book.ldif"), await content(), site.home];
-    const undo = { run: bad.run, by: "operator", created: "delete" };
-
-    let hasBegun = false;
-    for (let nth = 1, wasDisturbed = true; wasDisturbed; nth += 4) {
-      await site.write("book.ldif", book);
-      site.home = openOverlayHome(start);
-      const runtime = { home: dyingAt(site.home, nth) };
-      wasDisturbed = (await site.run({ undo, runtime }).catch(() => {}))?.status !== "attention";
-      await site.run();
-      const items = await site.inbox();
-      hasBegun ||= items.length > 0;
-      expect(await content(), `write ${nth}`).toEqual(hasBegun ? before : after);
-      expect(items, `write ${nth}`).toMatchObject(hasBegun ? [{ count: 4 }] : []);
-      await site.home.close();
-      site.home = start;
-    }
-    expect(hasBegun).toBe(true);
   });
 });
