@@ -6,8 +6,9 @@ import { plan } from "../../functions/operations/plan/plan.ts";
 import { awsForFile } from "../kit/aws-for-file.js";
 import { commandIn } from "../kit/command.js";
 import { accountRules, employee, hrFile, staff } from "../kit/company.js";
-import { apply, PLAN_FILE, planRecords, save } from "../kit/saved-plan.js";
+import { apply, applyWhole, PLAN_FILE, planRecords, save } from "../kit/saved-plan.js";
 import { all, openSite, scratchFolder } from "../kit/site.js";
+import { account, PEOPLE, parseLdif, record } from "../kit/slapd.js";
 import { stackForTest } from "../kit/stack.js";
 
 const aws = await awsForFile();
@@ -103,6 +104,42 @@ describe("a plan file", () => {
     await expect(apply(site)).rejects.toThrow("was made for another version of the topology");
     expect(await planRecords(site)).toEqual([]);
     expect(await site.dump()).toEqual([]);
+  });
+});
+
+describe("a plan for a mirror", () => {
+  it("moves a subtree, and has a changed password only as a digest", async () => {
+    const secret = { userPassword: { from: "userPassword", secret: true } };
+    const tree = (path, rules) => ({
+      kind: "ldif",
+      path,
+      objects: { entry: { base: PEOPLE, mirror: true, anchor: "description", ...rules } },
+    });
+    const site = await openSite({
+      name: "mirror",
+      secretKey: "a key that is long enough",
+      connectors: {
+        old: tree("old.ldif", { project: true, import: secret }),
+        new: tree("new.ldif", { provision: true, deprovision: "delete", export: secret }),
+      },
+    });
+    for (const [ou, userPassword] of [
+      ["Sales", "first-secret"],
+      ["Trade", "second-secret"],
+    ]) {
+      const unit = `ou=${ou},${PEOPLE}`;
+      await site.write(
+        "old.ldif",
+        record(unit, { objectClass: "organizationalUnit", ou, description: "unit" }) +
+          account("ann", { description: "ann", userPassword }, unit),
+      );
+      await applyWhole(site);
+      expect(await site.read("next.plan")).toContain('["+","userPassword","hmac-sha256:');
+      expect(await site.read("next.plan")).not.toContain("-secret");
+      expect(parseLdif(await site.read("new.ldif"))).toContainEqual(
+        expect.objectContaining({ dn: `uid=ann,${unit}`, userPassword: [userPassword] }),
+      );
+    }
   });
 });
 

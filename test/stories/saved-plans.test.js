@@ -9,8 +9,8 @@ import { dyingAt } from "../kit/dying.js";
 import { dnOf, group, numbered, people, person, twoTrees } from "../kit/groups.js";
 import { bothHomes } from "../kit/homes.js";
 import { apply, applyWhole, book, planRecords, save } from "../kit/saved-plan.js";
-import { all, counts, openSite } from "../kit/site.js";
-import { account, hasSlapd, PEOPLE, parseLdif, record } from "../kit/slapd.js";
+import { all, counts } from "../kit/site.js";
+import { account, hasSlapd, PEOPLE } from "../kit/slapd.js";
 import { modify, syncedCompany } from "../kit/story.js";
 
 const ann = employee(1, "Ann", "Lee");
@@ -217,42 +217,6 @@ describe("references under a plan", () => {
     await site.write("source.ldif", anna + people(["cy"]) + group("Staff", ["anna", "cy"]));
     await applyWhole(site);
     expect(await groups()).toEqual({ Staff: ["anna", "cy"] });
-  });
-});
-
-describe("a plan for a mirror", () => {
-  it("moves a subtree, and has a changed password only as a digest", async () => {
-    const secret = { userPassword: { from: "userPassword", secret: true } };
-    const tree = (path, rules) => ({
-      kind: "ldif",
-      path,
-      objects: { entry: { base: PEOPLE, mirror: true, anchor: "description", ...rules } },
-    });
-    const site = await openSite({
-      name: "mirror",
-      secretKey: "a key that is long enough",
-      connectors: {
-        old: tree("old.ldif", { project: true, import: secret }),
-        new: tree("new.ldif", { provision: true, deprovision: "delete", export: secret }),
-      },
-    });
-    for (const [ou, userPassword] of [
-      ["Sales", "first-secret"],
-      ["Trade", "second-secret"],
-    ]) {
-      const unit = `ou=${ou},${PEOPLE}`;
-      await site.write(
-        "old.ldif",
-        record(unit, { objectClass: "organizationalUnit", ou, description: "unit" }) +
-          account("ann", { description: "ann", userPassword }, unit),
-      );
-      await applyWhole(site);
-      expect(await site.read("next.plan")).toContain('["+","userPassword","hmac-sha256:');
-      expect(await site.read("next.plan")).not.toContain("-secret");
-      expect(parseLdif(await site.read("new.ldif"))).toContainEqual(
-        expect.objectContaining({ dn: `uid=ann,${unit}`, userPassword: [userPassword] }),
-      );
-    }
   });
 });
 
