@@ -1,3 +1,4 @@
+import type { Space } from "../config/topology.ts";
 import { splitDn } from "../model/dn.ts";
 import { ObjectError } from "../model/errors.ts";
 import { type Attributes, fromText } from "../model/values.ts";
@@ -28,8 +29,9 @@ export function containerAt(dn: string, knows?: (objectClass: string) => boolean
   return { objectclass: [objectClass], [name]: [fromText(part.value)] };
 }
 
-export function missingParent(dn: string): ObjectError {
-  return new ObjectError(
-    `The parent ${dn} is missing. Create it, or set \`createParents: true\` under \`provision\`.`,
-  );
+export function missingParent(dn: string, { mirror }: Pick<Space, "mirror">): ObjectError {
+  const remedy = mirror
+    ? "bring it into the mirror"
+    : "set `createParents: true` under `provision`";
+  return new ObjectError(`The parent ${dn} is missing. Create it, or ${remedy}.`);
 }

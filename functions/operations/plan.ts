@@ -10,7 +10,7 @@ import type { Home } from "../store/home.ts";
 import { getIdentities } from "../store/records/identities.ts";
 import { getObjects, scanObjects } from "../store/records/objects.ts";
 import { typeNamed } from "../workflow/batch.ts";
-import { ownersOf } from "../workflow/links.ts";
+import { accountsOf, ownersOf } from "../workflow/links.ts";
 import { listInbox, type ShownItem } from "./inbox.ts";
 import { Recorder } from "./recorder.ts";
 import { type RunOptions, run } from "./run.ts";
@@ -107,7 +107,18 @@ async function* changesIn({ home }: Site, recorder: Recorder, space: Space) {
   for await (const touched of recorder.touchedIn(space)) {
     const anchors = touched.map(({ anchor }) => anchor);
     const objects = await getObjects(home.table, space.id, anchors);
-    for (const { anchor, before } of touched) yield netChange(space, before, objects.get(anchor));
+    // An anchor that is a DN changes when a container above it moves.
+    const ids = touched.flatMap(({ anchor, before }) =>
+      objects.has(anchor) ? [] : (before?.identity ?? []),
+    );
+    const moved = await accountsOf(
+      home.table,
+      space,
+      (await getIdentities(home.table, ids)).values(),
+    );
+    for (const { anchor, before } of touched) {
+      yield netChange(space, before, objects.get(anchor) ?? moved.get(before?.identity ?? ""));
+    }
   }
 }
 

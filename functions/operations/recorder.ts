@@ -1,6 +1,7 @@
 import type { ConnectorPlan, Space } from "../config/topology.ts";
 import type { Connector } from "../connectors/contract.ts";
-import type { Change, Entry, Outcome } from "../model/change.ts";
+import type { Change, Outcome } from "../model/change.ts";
+import type { StagedObject } from "../model/records.ts";
 import { getById, put, scan } from "../store/records/json.ts";
 import { getObjects } from "../store/records/objects.ts";
 import type { Table } from "../store/table.ts";
@@ -8,7 +9,7 @@ import type { Table } from "../store/table.ts";
 /** An object that a plan would write to, as it was before the first write. */
 export interface Touched {
   readonly anchor: string;
-  readonly before?: Entry;
+  readonly before?: StagedObject;
 }
 
 /** Stands in for the writers of a plan: it notes what each write would touch, and calls it done. */

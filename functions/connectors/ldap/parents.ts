@@ -31,7 +31,7 @@ export class Parents {
   async #require(dn: string): Promise<void> {
     const { base, createsParents } = this.#scope;
     if (await exists(this.#connection, dn)) return;
-    if (!createsParents) throw missingParent(dn);
+    if (!createsParents) throw missingParent(dn, this.#scope);
     if (dnKey(dn) === dnKey(splitDn(base).parent)) {
       throw new ObjectError(
         `The parent ${dn} is missing, and \`createParents\` makes nothing above the \`base\`. Create it.`,

@@ -16,7 +16,7 @@ export function requireParent(tree: Tree, dn: string, scope: Scope): void {
   if (dnKey(parent) === dnKey(base)) {
     if (!createsParents || !tree.holderOf(splitDn(base).parent)) return;
   } else if (!createsParents) {
-    if (mirror || tree.holderOf(base)) throw missingParent(parent);
+    if (mirror || tree.holderOf(base)) throw missingParent(parent, scope);
     return;
   }
   const container = containerAt(parent);

@@ -32,26 +32,17 @@ export async function revise(
   scope: Scope,
   changes: readonly Change[],
 ): Promise<Revision> {
-  const located = changes.map((change) =>
-    change.type === "add" ? change : { ...change, anchor: presentAnchor(scope, change) },
-  );
-  const tree = new Tree(await surveyFile(lines, scope, located));
+  const tree = new Tree(await surveyFile(lines, scope, changes));
   const batch: Batch = { scope, tree, given: new Set() };
   const outcomes = outcomesOf(inWaves(scope, changes).flat(), (change) => apply(batch, change));
   return { edits: tree.edits(), outcomes };
 }
 
-/** An anchor that is a DN has changed, if a mirror has moved a container above the entry. */
-function presentAnchor(scope: Scope, { anchor, dn }: Exclude<Change, { type: "add" }>): string {
-  return scope.mirror && !scope.anchor && dn && anchor.includes("=") ? dnKey(dn) : anchor;
-}
-
 function apply(batch: Batch, change: Change): Outcome {
   if (change.type === "add") return add(batch, change.dn ?? "", change.set);
-  const anchor = presentAnchor(batch.scope, change);
-  const { draft, record } = onlyEntry(batch, anchor);
+  const { draft, record } = onlyEntry(batch, change.anchor);
   if (change.type === "modify") return modify(batch, draft, record, change);
-  if (change.type === "rename") return rename(batch, draft, record, anchor, change.newDn);
+  if (change.type === "rename") return rename(batch, draft, record, change.anchor, change.newDn);
   batch.tree.delete(draft);
   return done(change.anchor);
 }
@@ -86,11 +77,10 @@ function modify(batch: Batch, draft: Draft, { fields }: LdifRecord, change: Modi
   }
   const names = Object.keys(set);
   const edits = replaceAttributes(fields, names, values, batch.scope);
-  const was = presentAnchor(batch.scope, change);
-  const anchor = anchorFor(batch, dn, values, was);
+  const anchor = anchorFor(batch, dn, values, change.anchor);
   draft.edits = edits;
   batch.given.add(anchor);
-  return done(anchor === was ? change.anchor : anchor, set, attributesOf(values, names));
+  return done(anchor, set, attributesOf(values, names));
 }
 
 function rename(batch: Batch, draft: Draft, record: LdifRecord, was: string, dn: string): Outcome {

@@ -1,7 +1,10 @@
 import { nameOf } from "../../engine/facts.ts";
-import { splitDn } from "../../model/dn.ts";
+import { attach } from "../../engine/lifecycle.ts";
+import { dnKey, splitDn } from "../../model/dn.ts";
+import type { Identity, StagedObject } from "../../model/records.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Batch, idsIn } from "../batch.ts";
+import { ownersOf } from "../links.ts";
 import { objectsUnder } from "../names.ts";
 
 /** An entry that we moved took its subtree along, so our copies follow, a level at a time. */
@@ -16,17 +19,30 @@ export async function relocate(batch: Batch): Promise<void> {
     space,
     moves.map(({ from }) => from),
   );
+  const owners = await ownersOf(table, space, children.flat().filter(isAnchoredByDn));
   for (const [index, { from, to }] of moves.entries()) {
     if (to === undefined || to === from) continue;
     for (const child of children[index] ?? []) {
-      const [id, dn] = [child.anchor, nameOf(child)];
-      ledger.saveObject(space, child, {
-        ...child,
-        dn: dn.slice(0, -splitDn(dn).parent.length) + to,
-      });
-      ledger.enqueue("relocate", space.id, { id, stale: [dn] });
-      ledger.enqueue("flow", space.id, { id });
+      moveUnder(batch, to, child, owners.get(child.anchor));
       await ledger.commitIfOver(runtime.tuning.batchSize);
     }
   }
+}
+
+function moveUnder(batch: Batch, parent: string, child: StagedObject, owner?: Identity): void {
+  const { space, type, ledger } = batch;
+  const was = nameOf(child);
+  const dn = was.slice(0, -splitDn(was).parent.length) + parent;
+  const anchor = isAnchoredByDn(child) ? dnKey(dn) : child.anchor;
+  const moved = { ...child, anchor, dn, identity: owner?.id ?? child.identity };
+  ledger.saveObject(space, child, moved);
+  const link = owner?.links[space.slot];
+  if (owner && link) ledger.saveIdentity(type, owner, attach(owner, space, moved, link));
+  ledger.enqueue("relocate", space.id, { id: anchor, stale: [was] });
+  ledger.enqueue("flow", space.id, { id: anchor });
+}
+
+/** As in an LDIF file without `entryUUID`. */
+function isAnchoredByDn(object: StagedObject): boolean {
+  return object.anchor === dnKey(nameOf(object));
 }
