@@ -1,13 +1,18 @@
 import type { Flow } from "../config/rules.ts";
 import type { IdentityType, Space } from "../config/topology.ts";
 import { type Identity, type StagedObject, unlessEmpty } from "../model/records.ts";
-import { type Attributes, except, type Value, withValues } from "../model/values.ts";
+import { type Attributes, except, NO_VALUES, type Value, withValues } from "../model/values.ts";
 import { originOf } from "./precedence.ts";
 
 // The echo guard: what we wrote to a system is not that system's word until someone changes it.
 
 export function oursIn({ ours, attributes }: StagedObject): readonly string[] {
   return ours === "all" ? Object.keys(attributes) : (ours ?? []);
+}
+
+/** An attribute's values, or what we sent if the system hides them, as it may a password. */
+export function heldIn({ attributes, sent }: StagedObject, name: string): readonly Value[] {
+  return attributes[name] ?? sent?.[name] ?? NO_VALUES;
 }
 
 /** Whether all that an import would read is what we last wrote. */

@@ -4,6 +4,7 @@ import { fact } from "../model/facts.ts";
 import { type Identity, type Link, type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
 import { deprovisioning } from "./deprovisioning.ts";
+import { heldIn } from "./echo.ts";
 import { type Reaction, react } from "./events.ts";
 import { inContext } from "./facts.ts";
 import { type Resolve, resolved } from "./import-flow.ts";
@@ -147,7 +148,7 @@ function valuesToWrite(
   wanted: readonly Value[],
   { isManaged }: OutboundView,
 ): readonly Value[] | undefined {
-  if (sameValues(object.attributes[flow.to], wanted)) return undefined;
+  if (sameValues(heldIn(object, flow.to), wanted)) return undefined;
   const sent = object.sent?.[flow.to];
   if (sent && sameValues(sent, wanted)) return undefined;
   if (!flow.leaves && !keyFor(space, flow)) return wanted;

@@ -5,7 +5,7 @@ import type { Hazard, HazardKind } from "../model/hazard.ts";
 import { digestOf } from "../model/ids.ts";
 import { type StagedObject, unlessEmpty } from "../model/records.ts";
 import { type Attributes, except, NO_VALUES, sameValues, type Value } from "../model/values.ts";
-import { without } from "./echo.ts";
+import { heldIn, without } from "./echo.ts";
 import type { Difference } from "./export-flow.ts";
 import { editBetween, isList, isMembership } from "./members.ts";
 import { namingAttributes } from "./naming.ts";
@@ -92,7 +92,7 @@ export function permittedWrite(
     : []) {
     if (!held.includes(kind)) continue;
     set[attribute] = (set[attribute] ?? NO_VALUES).concat(values);
-    if (sameValues(set[attribute], object.attributes[attribute])) waiting.push(attribute);
+    if (sameValues(set[attribute], heldIn(object, attribute))) waiting.push(attribute);
   }
   const permitted = without(set, waiting);
   if (permitted) return modification(object, difference.flows, permitted);
@@ -132,7 +132,7 @@ function lossIn(
   wanted: readonly Value[],
 ): Loss | undefined {
   const attribute = flow.to;
-  const held = object.attributes[attribute] ?? NO_VALUES;
+  const held = heldIn(object, attribute);
   const namesMembers = flow.reference !== undefined || isMembership(attribute);
   if (!namesMembers && wanted.length >= (flow.leaves ? held.length : 1)) return;
   if (difference.kind === "update" && difference.enables && space.disabled[attribute]) return;
