@@ -50,13 +50,13 @@ export function negotiate(
     const { name, values, digest } = statement;
     const earlier = identity.links[speaker.slot]?.words?.[name];
     if (earlier && sameValues(earlier.values, values) && !stands(statement, speaker, identity)) {
-      words[name] = { ...earlier, digest };
+      words[name] = digest === earlier.digest ? earlier : { ...earlier, digest };
       continue;
     }
     const wasRanked = identity.links[speaker.slot]?.values?.[name] !== undefined;
     const known =
       wasRanked || !settled[name] ? inherited(statement.attribute, identity, name) : settled[name];
-    const found = { ...statement, ...speaker, identity, earlier, settled: known };
+    const found = Object.assign({ identity, earlier, settled: known }, statement, speaker);
     const next = heard(type, found);
     if (next) settled[name] = next;
     else delete settled[name];

@@ -143,6 +143,15 @@ export function unlessEmpty<T extends object>(record: T): T | undefined {
   return undefined;
 }
 
+/** Whether two records hold the same. Versions of one share most of their parts, which are skipped. */
 export function isSameRecord(one: unknown, other: unknown): boolean {
-  return one === other || JSON.stringify(one) === JSON.stringify(other);
+  if (one === other) return true;
+  if (!hasParts(one) || !hasParts(other)) return false;
+  for (const key in one) if (!isSameRecord(one[key], other[key])) return false;
+  for (const key in other) if (other[key] !== undefined && !(key in one)) return false;
+  return true;
+}
+
+function hasParts(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null;
 }
