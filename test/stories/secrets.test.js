@@ -1,36 +1,68 @@
-import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { promisify } from "node:util";
 import { inflateRawSync } from "node:zlib";
-import { describe, expect, it, vi } from "vitest";
-import { Connections } from "../../functions/connectors/connections.ts";
+import { describe, expect, it } from "vitest";
 import { plan } from "../../functions/operations/plan.ts";
-import { getIdentities } from "../../functions/store/records/identities.ts";
-import { openIntents } from "../../functions/store/records/intents.ts";
-import { inSpace, spaceNamed } from "../../functions/workflow/batch.ts";
-import { writeThrough } from "../../functions/workflow/export/secrets.ts";
-import { runInProcess } from "../../functions/workflow/in-process.ts";
-import { mirror } from "../kit/mirror.js";
-import { all, openDirectory, openSite } from "../kit/site.js";
-import { account, hasSlapd, PEOPLE } from "../kit/slapd.js";
+import { expectAtRest, recordedRun, runToRest } from "../kit/at-rest.js";
+import { ldap } from "../kit/company.js";
+import { all } from "../kit/site.js";
+import { hasSlapd } from "../kit/slapd.js";
 import { modify } from "../kit/story.js";
+import { INTO, mirrored, NEW, OLD, under, user } from "../kit/trees.js";
 
-// The topology file cannot say `secret` yet, so these tests mark the attribute by hand.
-vi.mock("../../functions/config/checks/passwords.ts", () => ({ checkNoPasswords() {} }));
-
+const [ANN, BO] = ["uid=ann,~", "uid=bo,~"];
+const mirror = { secret: ["userPassword"] };
 const hashOf = (password) => `{SHA}${createHash("sha1").update(password).digest("base64")}`;
-const dnOf = (uid) => `uid=${uid},${PEOPLE}`;
-const person = (uid) => account(uid, { userPassword: hashOf(`${uid}-one`) });
-const newPassword = (uid) => modify(dnOf(uid), { userPassword: hashOf(`${uid}-two`) });
+const setPassword = (dn, userPassword) => modify(dn, { userPassword });
+const HASHED =
+  user(ANN, { userPassword: hashOf("ann-one") }) + user(BO, { userPassword: hashOf("bo-one") });
+const IN_CLEAR = user(ANN, { userPassword: "ann-one" });
 
-function canBind({ url }, uid, password) {
-  const flags = ["-x", "-H", url, "-D", dnOf(uid), "-w", password];
-  return promisify(execFile)("ldapwhoami", flags, {
-    env: { ...process.env, LDAPNOINIT: "1" },
-  }).then(
-    () => true,
-    (error) => (error.code === 49 ? false : Promise.reject(error)),
-  );
+const HASHING = {
+  global: ["moduleload ppolicy"],
+  database: ["overlay ppolicy", "ppolicy_hash_cleartext"],
+};
+const HIDING = {
+  database: [
+    "access to attrs=userPassword by anonymous auth by users =w",
+    "access to * by users write",
+  ],
+};
+
+/** People flow by named attributes, of which the password is one. */
+async function flowing(ldif = HASHED, servers = { source: { sessionLog: 100 } }) {
+  const story = await mirrored(ldif, { servers });
+  const flows = (secret) => ({ uid: "uid", cn: "cn", sn: "sn", title: "title", ...secret });
+  const people = (tree, rules) =>
+    ldap(tree, { person: { base: tree.base, objectClass: "inetOrgPerson", ...rules } });
+  story.site.file.connectors = {
+    source: people(story.source, {
+      project: true,
+      import: flows({ password: { from: "userPassword", secret: true } }),
+    }),
+    target: people(story.target, {
+      provision: { rdn: "uid" },
+      deprovision: "delete",
+      export: flows({ userPassword: { from: "password", secret: true } }),
+    }),
+  };
+  return story;
+}
+
+/** A mirror to such a server, and with `authority` back again. Nothing has run. */
+async function mirroredTo(server, authority, { ldif = IN_CLEAR, existing } = {}) {
+  const story = await mirrored(ldif, { mirror, existing, servers: { target: server } });
+  const { target, site, rules } = story;
+  if (server === HIDING) {
+    // Access rules do not hold for the administrator, so Rejoin binds as the base entry.
+    const objectClass = "domain\nobjectClass: simpleSecurityObject";
+    await target.write(modify("~", { objectClass, userPassword: target.password }));
+    site.file.connectors.target.bindDn = NEW;
+  }
+  if (!authority) return story;
+  Object.assign(rules.source, INTO);
+  rules.target.project = true;
+  site.file.metaverse = { entry: { authority, owner: "source" } };
+  return story;
 }
 
 /** Notes every value that is written to the state or a queue, however short its stay. */
@@ -59,65 +91,31 @@ function overheard(home, heard) {
   return { ...home, table: { ...home.table, write }, queue };
 }
 
-/** Hands each batch, which its intents describe, to `writeThrough`. */
-function writingThrough(runtime, beforeWrite) {
-  const { topology, home } = runtime;
-  const context = { runtime, topology, table: home.table, run: { request: {} } };
-  async function write() {
-    await beforeWrite?.();
-    const pages = await all(openIntents(home.table, "target/person"));
-    const intents = pages.flatMap((page) => page.intents);
-    const identities = await getIdentities(
-      home.table,
-      intents.map(({ identity }) => identity),
-    );
-    const writes = intents.map((intent) => ({ intent, identity: identities.get(intent.identity) }));
-    return writeThrough(inSpace(context, spaceNamed(topology, "target/person")), writes);
+/** Runs, and does something between the reading and the writing. */
+function runDisturbed(site, disturb) {
+  const { table } = site.home;
+  let disturbance;
+  async function write(writes) {
+    if (writes.some(({ partition }) => partition.startsWith("intent"))) disturbance ??= disturb();
+    await disturbance;
+    return table.write(writes);
   }
-  return { ...runtime, connect: async (plan) => ({ ...(await runtime.connect(plan)), write }) };
-}
-
-async function migration() {
-  const source = await openDirectory(person("ann") + person("bo"), { sessionLog: 100 });
-  const target = await openDirectory();
-  const file = mirror(source, target);
-  file.connectors.source.objects.person.import.userPassword = "userPassword";
-  const site = await openSite(file);
-  const { topology } = site;
-  for (const space of topology.spaces) space.secrets = ["userpassword"];
-  function useKey(key) {
-    for (const connector of topology.connectors) connector.secretKey = key;
-  }
-  useKey("a key that is long enough");
-
-  const heard = [];
-  async function run({ beforeWrite, ...request } = {}) {
-    const connections = new Connections();
-    const runtime = { topology, home: overheard(site.home, heard), connect: connections.connect };
-    return site
-      .withRuntime({ runtime }, (whole) =>
-        runInProcess(writingThrough(whole, beforeWrite), request),
-      )
-      .finally(() => connections.close());
-  }
-  return { source, target, site, topology, run, heard, useKey };
+  return site.run({ runtime: { home: { ...site.home, table: { ...table, write } } } });
 }
 
 describe.skipIf(!hasSlapd)("a secret password", () => {
   it("lets its owner bind in the target, and is never stored or queued", async () => {
-    const { source, target, run, heard } = await migration();
-    expect(await run()).toMatchObject({ status: "ok" });
-    expect(await canBind(target, "ann", "ann-one")).toBe(true);
+    const { source, target, site } = await flowing();
+    const heard = [];
+    site.home = overheard(site.home, heard);
+    await runToRest(site);
+    expect(await target.canBind(ANN, "ann-one")).toBe(true);
 
-    await source.write(newPassword("ann") + modify(dnOf("bo"), { userPassword: "" }));
-    expect(await run()).toMatchObject({ status: "ok" });
-    expect(await canBind(target, "ann", "ann-two")).toBe(true);
-    expect(await canBind(target, "ann", "ann-one")).toBe(false);
-    expect(await canBind(target, "bo", "bo-one")).toBe(false);
-
-    const stamps = await target.stamps();
-    await run({ mode: "full" });
-    expect(await target.stamps()).toBe(stamps);
+    await source.write(setPassword(ANN, hashOf("ann-two")) + setPassword(BO, ""));
+    await runToRest(site);
+    expect(await target.canBind(ANN, "ann-two")).toBe(true);
+    expect(await target.canBind(ANN, "ann-one")).toBe(false);
+    expect(await target.canBind(BO, "bo-one")).toBe(false);
 
     expect(heard.join()).toMatch(/"change":\{[^}]*"userpassword":\["hmac-sha256:/);
     for (const hash of ["ann-one", "ann-two", "bo-one"].map(hashOf)) {
@@ -126,65 +124,155 @@ describe.skipIf(!hasSlapd)("a secret password", () => {
     }
   });
 
+  it("does not move with a mirror that does not name it", async () => {
+    const existing = user(BO, { userPassword: "bo-own" });
+    const { target, site } = await mirrored(HASHED, { existing });
+    await site.run();
+    expect(await target.read("userPassword")).toEqual({
+      [ANN]: [],
+      [BO]: ["userpassword: bo-own"],
+    });
+  });
+
+  it("is read from an LDIF file", async () => {
+    const { target, site } = await mirrored("", { mirror });
+    const objects = { entry: { base: OLD, mirror, project: true } };
+    site.file.connectors.source = { kind: "ldif", path: "old.ldif", objects };
+    await site.write("old.ldif", under(OLD, HASHED));
+    await runToRest(site);
+    expect(await target.canBind(BO, "bo-one")).toBe(true);
+  });
+
   it("is put back when someone changes it in the target", async () => {
-    const { target, run } = await migration();
-    await run();
-    await target.write(newPassword("bo"));
-    await run();
-    expect(await canBind(target, "bo", "bo-one")).toBe(true);
+    const { target, site } = await flowing();
+    await site.run();
+    await target.write(setPassword(BO, "bo-two"));
+    await site.run();
+    expect(await target.canBind(BO, "bo-one")).toBe(true);
   });
 
   it.each([
     ["cannot be reached", ({ source }) => source.stop(), /could not be read from source/],
     ["is paused", ({ site }) => site.pause("source"), /source, which is paused/],
   ])("waits when its source %s, and other changes go on", async (_, disturb, cause) => {
-    const story = await migration();
-    const { source, target, site, run } = story;
-    await run();
-    await source.write(newPassword("ann") + modify(dnOf("bo"), { title: "Lead" }));
-    await run({ beforeWrite: () => disturb(story) });
+    const story = await flowing();
+    const { source, target, site } = story;
+    await site.run();
+    await source.write(setPassword(ANN, "ann-two") + modify(BO, { title: "Lead" }));
+    await runDisturbed(site, () => disturb(story));
     expect(await site.inbox()).toMatchObject([{ summary: expect.stringMatching(cause) }]);
     expect((await target.by("uid")).bo.title).toEqual(["Lead"]);
-    expect(await canBind(target, "ann", "ann-one")).toBe(true);
+    expect(await target.canBind(ANN, "ann-one")).toBe(true);
 
     await source.stop();
     await source.start();
     await site.resume("source");
-    site.clock += 3_600_000;
-    expect(await run()).toMatchObject({ status: "ok" });
-    expect(await canBind(target, "ann", "ann-two")).toBe(true);
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    expect(await target.canBind(ANN, "ann-two")).toBe(true);
   });
 
   it("is not written when it has changed since it was read, until the next run", async () => {
-    const { source, target, site, run } = await migration();
-    await run({ beforeWrite: () => source.write(newPassword("ann")) });
-    expect(Object.keys(await target.by("uid"))).toEqual(["bo"]);
+    const { source, target, site } = await flowing();
+    await runDisturbed(site, () => source.write(setPassword(ANN, "ann-two")));
+    expect(Object.keys(await target.read())).toEqual([BO]);
     expect((await site.inbox())[0].summary).toMatch(/source no longer has the secret/);
 
-    site.clock += 3_600_000;
-    expect(await run()).toMatchObject({ status: "ok" });
-    expect(await canBind(target, "ann", "ann-two")).toBe(true);
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    expect(await target.canBind(ANN, "ann-two")).toBe(true);
   });
 
-  it("is read again under a new key, and not written again", async () => {
-    const { target, run, useKey } = await migration();
-    await run();
-    const stamps = await target.stamps();
-    useKey("another key that is long enough");
-    const report = await run();
-    expect(report.status).toBe("ok");
-    expect(report.connectors.source.readInFull).toMatch(/another `secretKey`/);
-    expect(await target.stamps()).toBe(stamps);
-  });
+  it.each([
+    ["one way", undefined],
+    ["both ways", "owner"],
+    ["both ways by time", "latest"],
+  ])(
+    "is read again under a new key, and not written again, if it flows %s",
+    async (_, authority) => {
+      const { site } = await mirroredTo({}, authority);
+      await site.run();
+      site.file.secretKey = "another key that is long enough";
+      expect(await recordedRun(site)).toMatchObject({ status: "ok", writes: [] });
+      await expectAtRest(site);
+    },
+  );
 
   it("shows in a plan as a digest", async () => {
-    const { target, site, topology } = await migration();
-    const planned = await plan({ topology, home: site.home });
+    const { target, site } = await flowing();
+    const planned = await plan(site);
     const changes = await all(planned.changes());
     await planned.close();
     expect(changes.map(({ attributes }) => attributes.userPassword.after)).toEqual(
       Array(2).fill([expect.stringMatching(/^hmac-sha256:/)]),
     );
     expect(await target.accounts()).toEqual([]);
+  });
+});
+
+describe.skipIf(!hasSlapd).each([
+  ["hashes", HASHING],
+  ["hides", HIDING],
+])("a target that %s the password that it is given", (_, server) => {
+  it.each([
+    ["one way", undefined],
+    ["both ways", "latest"],
+  ])("gets it once, and loses it with the source, if it flows %s", async (_, authority) => {
+    const { source, target, site } = await mirroredTo(server, authority);
+    await runToRest(site);
+    await source.write(setPassword(ANN, "ann-two"));
+    await runToRest(site);
+    expect(await target.canBind(ANN, "ann-two")).toBe(true);
+    expect((await source.read("userPassword"))[ANN]).toEqual(["userpassword: ann-two"]);
+
+    await source.write(setPassword(ANN, ""));
+    await runToRest(site);
+    expect(await target.canBind(ANN, "ann-two")).toBe(false);
+  });
+
+  it("takes it from nobody by becoming the owner", async () => {
+    const { source, target, site } = await mirroredTo(server, "owner");
+    await site.run();
+    site.file.metaverse.entry.owner = "target";
+    expect(await recordedRun(site)).toMatchObject({ status: "ok", writes: [] });
+    await expectAtRest(site);
+    expect(await source.canBind(ANN, "ann-one")).toBe(true);
+    expect(await target.canBind(ANN, "ann-one")).toBe(true);
+  });
+});
+
+describe.skipIf(!hasSlapd)("a hashed or hidden password", () => {
+  it("is restored from the owner's hash when the other copy is overwritten", async () => {
+    const { source, site } = await mirroredTo(HASHING, "owner");
+    await site.run();
+    site.file.metaverse.entry.owner = "target";
+    await site.run();
+    await source.write(setPassword(ANN, "not hers"));
+    await runToRest(site);
+    expect(await source.canBind(ANN, "ann-one")).toBe(true);
+  });
+
+  it("does not keep a new account from being known after a crash, with no join rule", async () => {
+    const { site } = await flowing(IN_CLEAR, { target: HASHING });
+    const wrap = (connector) => ({
+      write: (...batch) => connector.write(...batch).then(() => Promise.reject(new Error("Died"))),
+    });
+    expect(await site.run({ wrap })).toMatchObject({ status: "failed" });
+    expect(await recordedRun(site)).toMatchObject({ status: "ok", writes: [] });
+  });
+
+  it("is not taken for none in an adopted entry that is the owner", async () => {
+    const { source, site } = await mirroredTo(HIDING, "owner", { existing: IN_CLEAR });
+    site.file.metaverse.entry.owner = "target";
+    await runToRest(site);
+    expect(await source.canBind(ANN, "ann-one")).toBe(true);
+  });
+
+  it("is held by the brake when the source stops showing many", async () => {
+    const dns = Array.from({ length: 12 }, (_, index) => `uid=u${index},~`);
+    const ldif = dns.map((dn) => user(dn, { userPassword: "one" })).join("");
+    const { source, site } = await mirroredTo(HIDING, undefined, { ldif });
+    await site.run();
+    await source.write(dns.map((dn) => setPassword(dn, "")).join(""));
+    expect((await recordedRun(site)).writes).toEqual([]);
+    expect(await site.inbox()).toMatchObject([{ kind: "held" }]);
   });
 });
