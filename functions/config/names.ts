@@ -2,7 +2,9 @@ import { parseDn } from "../model/dn.ts";
 import { messageOf } from "../model/errors.ts";
 
 const PASSWORD_ATTRIBUTE =
-  /^(userpassword|authpassword|unicodepwd|samba(nt|lm)password|krbprincipalkey|2\.5\.4\.35)(;|$)/;
+  /^(userpassword|authpassword|unicodepwd|unixuserpassword|samba(nt|lm)password|(sambapassword|password|pwd|ntpwd|lmpwd)history|ipanthash|krbprincipalkey|krb5key|ms-mcs-admpwd|mslaps-password|2\.5\.4\.35)(;|$)/;
+const NAMED_LIKE_A_SECRET =
+  /(passw(or)?d|pwd|rootpw|bindpw|credentials|pwdhistory|passphrase|nthash|secret|privatekey|pkcs12|otpkey|krbmkey)(;|$)/;
 
 /** Why a name of the user's own cannot be used, if it cannot. */
 export function nameFault(name: string): string | undefined {
@@ -27,4 +29,9 @@ export function dnFault(text: string): string | undefined {
 
 export function holdsPasswords(attribute: string): boolean {
   return PASSWORD_ATTRIBUTE.test(attribute);
+}
+
+/** A mirror copies attributes that nobody has looked at, so it goes by the name of any schema's. */
+export function mayHoldSecrets(attribute: string): boolean {
+  return holdsPasswords(attribute) || NAMED_LIKE_A_SECRET.test(attribute);
 }

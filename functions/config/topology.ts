@@ -26,7 +26,7 @@ export interface IdentityType {
   /** The computed spaces whose groups its identities fall into. */
   readonly groupedBy: readonly Space[];
   /** Present where entries have an owner. If no rule matches, the owner stays: at first the creator. */
-  readonly owner?: readonly { readonly slot: string; readonly when?: Condition }[];
+  readonly owner?: readonly OwnerRule[];
   /** The facts that any formula reads from one of its identities. */
   readonly facts: readonly string[];
   /** Its attributes that references resolve `by`, on the way in or out. */
@@ -35,6 +35,13 @@ export interface IdentityType {
   readonly lent: readonly string[];
   /** Covers all of the above but the spaces' own rules, and the metaverse side of every join rule. */
   readonly digest: string;
+}
+
+export interface OwnerRule {
+  readonly slot: string;
+  readonly when?: Condition;
+  /** The file names no owner, so this source also takes over from one whose object is deleted. */
+  readonly standsIn?: true;
 }
 
 export interface MetaverseAttribute {
@@ -105,6 +112,8 @@ export interface Space {
   readonly disabled: Attributes;
   /** How long a disabled or kept account lasts before it is deleted. */
   readonly graceSeconds?: number;
+  /** It has left the file, and only its objects remain. */
+  readonly retired?: true;
   readonly mirror?: Mirror;
   readonly computed?: Grouping;
   /** Covers how objects are scoped, indexed, joined and imported. */
@@ -144,4 +153,3 @@ export interface Grouping {
   readonly when?: Condition;
   readonly dropsEmpty: boolean;
 }
-

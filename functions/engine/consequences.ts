@@ -51,7 +51,7 @@ export function transitionOf(
 
 /** What must be looked at again for the identity itself. */
 export function consequencesOf(transition: Transition): FollowUp[] {
-  const { type, is } = transition;
+  const { type, was, is } = transition;
   const work: FollowUp[] = [];
   const plain = { id: is.identity.id };
   const update = updateTask(transition);
@@ -62,7 +62,11 @@ export function consequencesOf(transition: Transition): FollowUp[] {
     if (isTarget(space) && mayDiffer(transition, space))
       work.push({ step: "update", space, task: update });
     const link = is.identity.links[space.slot];
-    if (link && space.inbound.inputs.includes(fact.owner) && hasNewOwner(transition)) {
+    const hasBegun = was?.identity.links[space.slot]?.idle && !link?.idle;
+    if (
+      link &&
+      (hasBegun || (space.inbound.inputs.includes(fact.owner) && hasNewOwner(transition)))
+    ) {
       work.push({ step: "flow", space, task: { id: link.anchor } });
     }
   }

@@ -1,5 +1,6 @@
+import type { Space } from "../config/topology.ts";
 import type { Link, StagedObject } from "../model/records.ts";
-import { type Attributes, sameValues } from "../model/values.ts";
+import { type Attributes, NO_VALUES, sameValues } from "../model/values.ts";
 import { reactToDelete, remembersAll } from "./events.ts";
 import type { Assessment, OutboundView, Subject } from "./export-flow.ts";
 import { inContext } from "./facts.ts";
@@ -25,12 +26,27 @@ export function deprovisioning(
 
   if (!aborted && space.deprovision === "delete")
     return { ...outcome, difference: { kind: "delete" } };
-  if (set) return { ...outcome, difference: { kind: "disable", set } };
+  if (set) {
+    const overwritten = disables ? overwrittenBy(space, link, object, set) : link.overwritten;
+    return { ...outcome, link: { ...link, overwritten }, difference: { kind: "disable", set } };
+  }
   // Grace starts only here, so that it never runs out while the brake holds the first step.
   if (aborted || (identity.departed && space.graceSeconds === undefined)) return outcome;
   const left = { ...link, leftAt: link.leftAt ?? startOfGrace(subject, view) };
   const isOver = view.now >= (endOfGrace(space, left) ?? Number.POSITIVE_INFINITY);
   return { ...outcome, link: left, difference: isOver ? { kind: "delete" } : undefined };
+}
+
+/** A later write, as after drift or an edit of `disabled`, keeps what the first one found. */
+function overwrittenBy(
+  space: Space,
+  link: Link,
+  object: StagedObject,
+  set: Attributes,
+): Attributes {
+  const names = Object.keys(set).filter((name) => name in space.disabled);
+  const found = names.map((name) => [name, object.attributes[name] ?? NO_VALUES]);
+  return { ...Object.fromEntries(found), ...(link.disabled && link.overwritten) };
 }
 
 /** Now, but for a plan that looks ahead: that takes every end date on the way to be acted on in time. */

@@ -63,7 +63,12 @@ export function react(direction: Direction, occasion: Occasion, flows: Compute):
     (name) => memory?.flowed[name] !== digests[name],
   );
   const overrides: Overrides = direction.rules.length > 0 ? { ...memory?.overrides } : {};
-  for (const name of altered) delete overrides[name];
+  // An abort is ended by a change of the source, and not by an edit of the flow.
+  const isSourceAltered =
+    isNew ||
+    changedAttributes(comparable(direction, memory?.seen ?? {}, change.seen), change.seen).length >
+      0;
+  for (const name of altered) if (isSourceAltered || overrides[name]) delete overrides[name];
   const aborted = isNew && runRules(direction, attributes, flowed, altered, overrides);
   return {
     ...overridden(flowed, overrides),

@@ -68,7 +68,15 @@ export function assess(
   const untouched = { link, object, disabled: link.disabled === true };
   if (object.excluded && !object.putOutside) return untouched;
   if (isEntitled(space, identity, values, view.now)) return upkeep(subject, link, object, view);
-  return link.unclaimed ? untouched : deprovisioning(subject, link, object, view);
+  return link.unclaimed || isOrigin(subject, link)
+    ? untouched
+    : deprovisioning(subject, link, object, view);
+}
+
+/** To deprovision the object that keeps an identity here would end all of its accounts. */
+function isOrigin({ space, identity: { departed, owner } }: Subject, link: Link): boolean {
+  if (departed) return false;
+  return owner ? owner === space.slot : space.project && link.by !== "provisioning";
 }
 
 /** Runs the exports for an account, or for one that is to be made. References are still ids. */
@@ -103,11 +111,8 @@ function upkeep(
   const enables = link.disabled === true;
   if (enables && aborted && memory?.event === "add")
     return deprovisioning(subject, link, object, view);
-  const set: Record<string, readonly Value[]> = {};
+  const set = enables ? enabling(subject, link, object) : {};
   const placed: Record<string, readonly Value[]> = {};
-  if (enables) {
-    for (const name in space.disabled) if (object.attributes[name]) set[name] = NO_VALUES;
-  }
   for (const flow of flows) {
     const given = isSettled(space, flow, link) ? undefined : flowed[flow.to];
     const wanted = given && resolved(flow, given, view.resolve);
@@ -130,15 +135,37 @@ function upkeep(
   );
   return {
     difference: differs ? { kind: "update", set, flows, newDn, enables } : undefined,
-    link: { ...link, unclaimed: undefined, leftAt: undefined, outbound: memory },
+    link: {
+      ...link,
+      unclaimed: undefined,
+      leftAt: undefined,
+      overwritten: enables ? link.overwritten : undefined,
+      outbound: memory,
+    },
     object: isPlaced ? object : { ...object, placed: unlessEmpty(placed) },
     disabled: false,
   };
 }
 
-/** What is set once is set again only if disabling the account overwrote it. */
-function isSettled(space: Space, { once, to }: Flow, link: Link | undefined): boolean {
-  return once && link !== undefined && !(link.disabled && to in space.disabled);
+/** Takes back what disabling wrote. The flows then have their say. */
+function enabling({ space, identity }: Subject, link: Link, { attributes }: StagedObject) {
+  const set: Record<string, readonly Value[]> = {};
+  for (const name in { ...space.disabled, ...link.overwritten }) {
+    const own = identity.unique?.[space.slot]?.[name];
+    const values = link.overwritten?.[name] ?? (own === undefined ? NO_VALUES : [own]);
+    // An attribute that `disabled` no longer names may no longer be read.
+    const isSeen = space.attributes.has(name) || space.mirror;
+    if (!isSeen || !sameValues(attributes[name], values)) set[name] = values;
+  }
+  return set;
+}
+
+/** What is set once is set again only where disabling has lost its value, and never if it is unique. */
+function isSettled(space: Space, { once, unique, to }: Flow, link: Link | undefined): boolean {
+  if (!once || !link) return false;
+  return (
+    unique || !link.disabled || !(to in space.disabled) || Boolean(link.overwritten?.[to]?.length)
+  );
 }
 
 function valuesToWrite(

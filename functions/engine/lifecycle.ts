@@ -1,5 +1,5 @@
 import type { IdentityType, Space } from "../config/topology.ts";
-import { ObjectError } from "../model/errors.ts";
+import { ObjectError, unlessFaulty } from "../model/errors.ts";
 import { checkIdentitySize } from "../model/limits.ts";
 import {
   type Identity,
@@ -15,11 +15,11 @@ import { contradicts } from "./join.ts";
 import { negotiate, type Speaker } from "./negotiation.ts";
 import { valuesOf } from "./precedence.ts";
 import { reconsider } from "./presence.ts";
-import { limitsAccounts } from "./scope.ts";
+import { covers, isEntitled, isInForce, limitsAccounts } from "./scope.ts";
 import { joinTerms, keyFault } from "./terms.ts";
 
 /** What linking needs to know beyond the object and its identity. */
-export interface InboundView extends Pick<Speaker, "isAway"> {
+export interface InboundView extends Pick<Speaker, "isAway" | "usurps"> {
   readonly resolve: Resolve;
   readonly now: number;
 }
@@ -36,7 +36,8 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
       : {
           by,
           disabled,
-          unclaimed: (!disabled && limitsAccounts(space)) || undefined,
+          unclaimed:
+            (!disabled && limitsAccounts(space) && !seemsEntitled(meeting, view.now)) || undefined,
           outbound: memoryOfFound(space.outbound),
         };
   if (object.excluded)
@@ -47,9 +48,15 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
   if (aborted && memory?.event === "add" && identity.departed) return identity;
   const owned = type.owner && !identity.owner && by === "projection";
   const heard = owned ? { ...identity, owner: space.slot } : identity;
-  const speaker = { slot: space.slot, at: object.changedAt ?? view.now, isAway: view.isAway };
-  const { settled, words } = negotiate(type, heard, speaker, statements);
+  const speaker = {
+    slot: space.slot,
+    at: object.changedAt ?? view.now,
+    isAway: view.isAway,
+    usurps: view.usurps,
+  };
   const period = space.inbound.period?.of(readable(space, object));
+  const isOutranked = period && !covers(period, view.now) && hasOtherSource(type, identity, space);
+  const { settled, words } = negotiate(type, heard, speaker, isOutranked ? [] : statements);
   const linked = attach(settled === heard.settled ? heard : { ...heard, settled }, space, object, {
     ...state,
     values,
@@ -73,7 +80,7 @@ export function attach(
   const { slot } = space;
   let { unique, provisional } = identity;
   for (const flow of space.outbound.flows) {
-    const value = flow.unique ? attributes[flow.to]?.[0] : undefined;
+    const value = flow.unique && !state.disabled ? attributes[flow.to]?.[0] : undefined;
     if (value) unique = withKey(unique, slot, withKey(unique?.[slot], flow.to, value));
   }
   if (provisional?.[slot]) provisional = withKey(provisional, slot, undefined);
@@ -81,8 +88,7 @@ export function attach(
   const isRenamed = space.referenced && before?.anchor === anchor && before.dn !== dn;
   const names = isRenamed ? { anchor, dn, formerDn: before.dn } : { anchor, dn };
   const links = withKey(identity.links, slot, Object.assign({}, state, names));
-  const { id, type, departed, owner, settled, derived } = identity;
-  return { id, type, links, departed, unique, provisional, owner, settled, derived };
+  return Object.assign({}, identity, { links, unique, provisional });
 }
 
 /** Takes a link away, and with it the values that came through it. */
@@ -127,6 +133,19 @@ export function isReturnOf(
   const attributes = readable(space, object);
   return !space.join.some((rule) =>
     contradicts(joinTerms(rule, "object", attributes), joinTerms(rule, "identity", values)),
+  );
+}
+
+/** The export has the last word on that, and reports any fault. */
+function seemsEntitled({ type, space, identity, by }: Meeting, now: number): boolean {
+  if (by === "projection") return false;
+  return unlessFaulty(() => isEntitled(space, identity, valuesOf(type, identity), now)) === true;
+}
+
+function hasOtherSource({ spaces }: IdentityType, { links, departed }: Identity, space: Space) {
+  return (
+    !departed &&
+    spaces.some((other) => other !== space && other.project && isInForce(links[other.slot]))
   );
 }
 

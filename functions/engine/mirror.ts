@@ -4,12 +4,14 @@ import { dnKey, formatDn, isWithin, parseDn, splitDn } from "../model/dn.ts";
 import { unlessFaulty } from "../model/errors.ts";
 import { isFact } from "../model/facts.ts";
 import { PLACE } from "../model/mirror.ts";
+import { type StagedObject, withKey } from "../model/records.ts";
 import { type Attributes, isBytes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
 
 // In the metaverse, a DN inside the mirrored tree ends in this in place of its base.
 const BASE = "{base}";
 /** Text that only looks like that gets one more `!` on the way in, and loses it on the way out. */
 const LOOKALIKE = /\{base\}!*$/;
+const UNIQUE_IDENTIFIER = /#'[01]*'B$/;
 const PLACE_NAMES: readonly string[] = Object.values(PLACE);
 
 /** A space's imports. In a mirror there is one for each attribute in any of these sets. */
@@ -50,6 +52,26 @@ export function finalKey({ base }: Mirror, values: Attributes): string {
   return dnKey(`${values[PLACE.path]?.[0]},${base}`);
 }
 
+/**
+ * An entry that still names others by the DNs that they had is taken to mean them. In a two-way
+ * mirror its dead DNs would otherwise be copied over the other side's live ones.
+ */
+export function following(
+  space: Space,
+  object: StagedObject,
+  moves: ReadonlyMap<string, string>,
+): StagedObject {
+  const { mirror, inbound, outbound } = space;
+  if (!mirror || !inbound.copiesAll || !outbound.copiesAll) return object;
+  const moved = (dn: Value) => (liesWithin(dn, mirror.base) && moves.get(dnKey(dn))) || dn;
+  let { ownWord } = object;
+  for (const [name, values] of Object.entries({ ...object.attributes, ...ownWord })) {
+    const meant = [...new Set(values.map((value) => withDn(value, moved)))];
+    if (mirror.copies(name) && !sameValues(meant, values)) ownWord = withKey(ownWord, name, meant);
+  }
+  return ownWord === object.ownWord ? object : { ...object, ownWord };
+}
+
 /** Where an entry belongs. Nothing while its parent is not there, if that is mirrored too. */
 export function mirroredDn(
   mirror: Mirror,
@@ -88,7 +110,8 @@ function withCopies(
       if (seen.has(to) || isFact(to) || !isCopied(to)) continue;
       seen.add(to);
       const inputs = [to];
-      const evaluate = (attributes: Attributes) => attributes[to]?.map(rebase) ?? NO_VALUES;
+      const evaluate = (attributes: Attributes) =>
+        attributes[to]?.map((value) => withDn(value, rebase)) ?? NO_VALUES;
       flows.push({
         to,
         inputs,
@@ -101,6 +124,12 @@ function withCopies(
     }
   }
   return flows;
+}
+
+/** Changes a value, but for the bit string that may follow the DN in a `uniqueMember`. */
+function withDn(value: Value, change: (dn: Value) => Value): Value {
+  const suffix = value.endsWith("'B") ? UNIQUE_IDENTIFIER.exec(value)?.[0] : undefined;
+  return suffix ? change(value.slice(0, -suffix.length)) + suffix : change(value);
 }
 
 function relative({ base }: Mirror, value: Value): Value {

@@ -28,6 +28,8 @@ export interface Speaker {
   readonly at: number;
   /** Whether an identity stays although it has no account there, or is named by its former DN. */
   isAway(id: string): boolean;
+  /** Whether an identity is named only because it has taken the former DN of one that was. */
+  usurps(id: string): boolean;
 }
 
 interface Case extends Statement, Speaker {
@@ -96,7 +98,7 @@ function prevails(found: Case): boolean {
   const { attribute, identity, slot, earlier, settled, values, at } = found;
   if (attribute.authority === "owner" && !isMasterless(found)) return slot === identity.owner;
   if (!earlier && values.length === 0 && !attribute.emptyWins.includes(slot)) return false;
-  if (!settled) return true;
+  if (!settled || identity.links[settled.from]?.idle) return true;
   const { precedence } = attribute;
   const outranks = precedence.indexOf(slot) <= precedence.indexOf(settled.from);
   if (attribute.authority !== "latest") return outranks || fillsGap(found, settled);
@@ -128,7 +130,7 @@ function merged(found: Case): Settled | undefined {
   const offered = attribute.precedence
     .filter((other) => !negotiates(attribute, other))
     .flatMap((other) => identity.links[other]?.values?.[name] ?? []);
-  const added = exceptByKey(except(values, earlier?.values), offered, fold);
+  const added = exceptByKey(gained(found), offered, fold);
   const removed = isEcho ? NO_VALUES : except(except(earlier?.values, values), unspoken(found));
   if (added.length + removed.length === 0) return settled;
   const staying = exceptByKey(settled?.values ?? NO_VALUES, removed, fold);
@@ -140,9 +142,14 @@ function meant(found: Case): readonly Value[] {
   const { attribute, slot, earlier, settled, values, digest } = found;
   const isUnedited = digest !== undefined && digest === earlier?.digest;
   if (isUnedited && settled && attribute.twoWay.includes(slot)) {
-    return union(settled.values, except(values, earlier.values));
+    return union(settled.values, gained(found));
   }
   return union(values, unspoken(found));
+}
+
+function gained({ values, earlier, digest, usurps }: Case): readonly Value[] {
+  const isUnedited = digest !== undefined && digest === earlier?.digest;
+  return except(values, earlier?.values).filter((id) => !(isUnedited && usurps(id)));
 }
 
 function overruledIn(found: Case, next: Settled | undefined): Word["overruled"] {

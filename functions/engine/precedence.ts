@@ -61,7 +61,7 @@ export function winnerOf(attribute: MetaverseAttribute, identity: Identity, name
     if (!identity.links[slot]?.idle) return slot;
     idle ??= slot;
   }
-  return idle;
+  return identity.departed ? idle : undefined;
 }
 
 function offerOf(attribute: MetaverseAttribute, identity: Identity, name: string, slot: string) {

@@ -1,5 +1,5 @@
-import type { IdentityType } from "../config/topology.ts";
-import { type Identity, isSameRecord, withLink } from "../model/records.ts";
+import type { IdentityType, Space } from "../config/topology.ts";
+import { type Identity, isSameRecord, type Link, withLink } from "../model/records.ts";
 import type { Attributes } from "../model/values.ts";
 import { describe } from "./labels.ts";
 import { handedOver } from "./negotiation.ts";
@@ -7,6 +7,8 @@ import { valuesOf } from "./precedence.ts";
 import { stageProvisional } from "./provisioning.ts";
 import { covers, isInForce } from "./scope.ts";
 import { joinKeysOf } from "./terms.ts";
+
+const NAMELESS = { keys: {}, label: "" };
 
 /**
  * An identity is here as long as its owner's object is in force or, where it has no owner, that of
@@ -19,15 +21,25 @@ export function reconsider(
   before = given,
 ): Identity {
   const identity = withOwner(type, atTime(given, now), before);
-  const { owner, links } = identity;
-  const isHere = owner
-    ? isInForce(links[owner])
-    : type.spaces.some(({ project, slot }) => project && isInForce(links[slot]));
-  if (!isHere) return away(type, identity, before);
+  if (!isHere(type, identity, before)) return away(type, identity, before);
   return stageProvisional(
     type,
     identity.departed ? { ...identity, departed: undefined } : identity,
     now,
+  );
+}
+
+function isHere(
+  { owner: rules, spaces }: IdentityType,
+  { owner, links }: Identity,
+  before: Identity,
+) {
+  if (rules) return owner !== undefined && isInForce(links[owner]);
+  // The account that a leaver left behind does not bring them back when its connector starts to project.
+  const isLeftBehind = (link: Link) =>
+    before.departed && (link.by === "provisioning" || link.disabled);
+  return spaces.some(
+    ({ project, slot }) => project && isInForce(links[slot]) && !isLeftBehind(links[slot]),
   );
 }
 
@@ -42,8 +54,11 @@ export function withChosenOwner(
   const identity = atTime(given, now);
   const values = valuesOf(type, identity);
   const chosen = type.owner.find(
-    ({ slot, when }) =>
-      isInForce(identity.links[slot]) && !hasVanishedFrom(slot) && (when?.holds(values) ?? true),
+    ({ slot, when, standsIn }) =>
+      isInForce(identity.links[slot]) &&
+      !(standsIn && identity.links[slot].by === "provisioning") &&
+      !hasVanishedFrom(slot) &&
+      (when?.holds(values) ?? true),
   );
   return chosen && chosen.slot !== identity.owner ? handedOver(type, identity, chosen.slot) : given;
 }
@@ -66,20 +81,35 @@ function atTime(given: Identity, now: number): Identity {
 function withOwner(type: IdentityType, identity: Identity, before: Identity): Identity {
   if (!type.owner) return identity.owner ? { ...identity, owner: undefined } : identity;
   const { owner, links } = identity;
-  if (owner && !before.departed) return identity;
-  const sources = type.spaces.flatMap(({ project, slot }) =>
-    project && isInForce(links[slot]) ? slot : [],
-  );
-  const next = owner
-    ? sources.find((slot) => !isInForce(before.links[slot]))
-    : (sources.find((slot) => links[slot]?.by === "projection") ?? sources[0]);
-  return next && next !== owner ? handedOver(type, identity, next) : identity;
+  if (owner && !before.departed && isInForce(links[owner])) return identity;
+  const sources = type.spaces.filter(({ project, slot }) => project && isInForce(links[slot]));
+  const next = before.departed
+    ? sources.find(({ slot }) => !isInForce(before.links[slot]))
+    : owner
+      ? sources.find((source) => owner === before.owner && inherits(type, identity, source))
+      : (sources.find(({ slot }) => links[slot]?.by === "projection") ?? sources[0]);
+  return next && next.slot !== owner ? handedOver(type, identity, next.slot) : identity;
+}
+
+/** Only the owner's word ends an identity, and neither a removed connector nor a lapsed creator has one. */
+function inherits(
+  { owner: rules = [], spaces }: IdentityType,
+  { owner = "", links }: Identity,
+  heir: Space,
+) {
+  const ruleFor = (slot: string) => rules.find((rule) => rule.slot === slot);
+  if (ruleFor(owner)?.standsIn) return ruleFor(heir.slot) !== undefined;
+  if (spaces.some(({ slot, retired }) => slot === owner && retired)) return true;
+  // An account that is only a copy of the lapsed object would keep its person here for ever.
+  return links[owner]?.idle === true && !ruleFor(owner) && !heir.provision;
 }
 
 function away(type: IdentityType, identity: Identity, before: Identity): Identity {
   const links = Object.values(identity.links);
   // An object that is only outside its period goes on saying who this is.
-  const speaking = links.some((link) => link.idle) ? identity : undefined;
+  const speaking = links.some((link) => link.idle)
+    ? { ...identity, departed: identity.departed ?? NAMELESS }
+    : undefined;
   const earlier = identity.departed;
   const departed = {
     keys: {

@@ -12,7 +12,7 @@ export function isInScope(space: Space, entry: Entry): boolean {
 
 /** Whether a link to this object is there to be taken over. */
 export function hasVanished(space: Space, object: StagedObject, now: number): boolean {
-  return object.missing === true || (!space.provision && standingOf(space, object, now) === "out");
+  return object.missing === true || (!space.provision && standingOf(space, object, now) !== "in");
 }
 
 /** An object is `out` if it is excluded or its period is over, and `early` before that begins. */

@@ -1,4 +1,5 @@
 import type { Space } from "../config/topology.ts";
+import { dnKey } from "../model/dn.ts";
 import type { Identity, StagedObject } from "../model/records.ts";
 import { except, fold, NO_VALUES } from "../model/values.ts";
 import type { Task } from "../model/work.ts";
@@ -44,16 +45,21 @@ export function wakesOf(transition: Transition): Wake[] {
 
 /** Who must be read again because an entry of a directory has moved or gone. */
 export function wakesOfObject(space: Space, before: StagedObject, after?: StagedObject): Wake[] {
-  const isMendable = space.referenced && !space.wholeFile && !before.missing;
+  const isMendable = space.referenced && (!space.wholeFile || space.mirror) && !before.missing;
   const isThere = after && !after.missing && after.dn === before.dn;
   if (!isMendable || isThere || before.dn === undefined) return [];
-  return [{ step: "refetch", term: pointsToNameTerm(space, before.dn) }];
+  const move =
+    space.mirror && after?.dn && !after.missing && JSON.stringify([dnKey(before.dn), after.dn]);
+  return [
+    { step: "refetch", term: pointsToNameTerm(space, before.dn), stale: move ? [move] : undefined },
+  ];
 }
 
 /** The name by which references in a connector reach the identity, if they do. */
 export function referenceTo(identity: Identity | undefined, connector: string): string | undefined {
   const link = identity?.departed ? undefined : identity?.links[connector];
-  return link && link.leftAt === undefined ? nameOf(link) : undefined;
+  const isStranger = link?.unclaimed && link.by !== "projection";
+  return link && link.leftAt === undefined && !isStranger ? nameOf(link) : undefined;
 }
 
 function byName({ was, is, warrant }: Transition, space: Space): Wake[] {

@@ -43,6 +43,8 @@ export interface Link {
   readonly unclaimed?: true;
   /** The account is disabled because its person left, so a rehire enables it. */
   readonly disabled?: true;
+  /** What the attributes that disable it held before, which a rehire gets back. */
+  readonly overwritten?: Attributes;
   /** When its person lost the right to it. A period of grace runs from then. */
   readonly leftAt?: number;
   readonly inbound?: Memory;

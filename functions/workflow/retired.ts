@@ -34,6 +34,7 @@ function withoutRules({ digests, ...known }: KnownSpace): Space {
     id: spaceId(known.connector, known.objectType),
     referenced: known.slot === known.connector,
     wholeFile: false,
+    retired: true,
     attributes: new Map(),
     secrets: [],
     timed: false,

@@ -60,7 +60,6 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("update", among),
     ...each("brakeExports", among),
   ];
-  const isRetired = (space: Space) => !connectors.some((plan) => plan.spaces.includes(space));
 
   return [
     // What lies under an entry that we moved has moved already, as any read would show.
@@ -86,7 +85,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("leave"),
     ...each("brakeImports"),
     ...connectors.flatMap((plan) => outbound(plan.spaces)),
-    ...outbound(spaces.filter(isRetired)),
+    ...outbound(spaces.filter(({ retired }) => retired)),
   ];
 }
 

@@ -28,8 +28,9 @@ export function compileType(
     others: metaverse.get(name)?.others,
     spaces,
     groupedBy: everySpace.filter(({ computed }) => computed?.of === name),
-    owner: stated.owner?.map(({ slot, when }) => ({
+    owner: stated.owner?.map(({ slot, when, standsIn }) => ({
       slot: slot.spelling,
+      standsIn,
       when: conditionOf(when),
     })),
     facts: distinct(inputs.filter(isFact)).sort(),
@@ -40,7 +41,7 @@ export function compileType(
 }
 
 export function ownerMeaning({ owner }: StatedType): unknown {
-  return owner?.map(({ slot, when }) => [slot.spelling, when?.meaning]);
+  return owner?.map(({ slot, when, standsIn }) => [slot.spelling, when?.meaning, standsIn]);
 }
 
 function typeDigest(type: Omit<IdentityType, "digest">, stated: StatedType): string {

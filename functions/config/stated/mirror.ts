@@ -1,6 +1,6 @@
 import { PLACE } from "../../model/mirror.ts";
 import { isServerMaintained } from "../../model/server-maintained.ts";
-import { holdsPasswords } from "../names.ts";
+import { mayHoldSecrets } from "../names.ts";
 import type { FlowOptions } from "../schema/values.ts";
 import type { Context } from "./context.ts";
 import { assignmentsOf, type StatedDirection } from "./direction.ts";
@@ -39,7 +39,7 @@ export function withMirror(space: StatedSpace, type: StatedType, context: Contex
 }
 
 export function mirrors({ unmirrored }: StatedSpace, attribute: string): boolean {
-  if (!unmirrored || holdsPasswords(attribute) || isServerMaintained(attribute)) return false;
+  if (!unmirrored || mayHoldSecrets(attribute) || isServerMaintained(attribute)) return false;
   const [withoutOptions = attribute] = attribute.split(";", 1);
   return !unmirrored.includes(attribute) && !unmirrored.includes(withoutOptions);
 }

@@ -28,6 +28,7 @@ export interface DeclaredAttribute extends Mention {
 export interface OwnerRule {
   readonly slot: Mention;
   readonly when?: StatedCondition;
+  readonly standsIn?: true;
 }
 
 export const CREATOR = "creator";
@@ -44,10 +45,17 @@ export function statedType(
     name,
     declared: declaredAttributes(name, settings),
     authority: settings.authority,
-    owner: ownerRules(name, settings.owner ?? (needsOwner ? CREATOR : undefined), context),
+    owner: ownerRules(name, settings.owner, context) ?? (needsOwner ? standIns(spaces) : undefined),
     spaces,
     groupedBy: everySpace.filter(({ grouping }) => grouping?.of.spelling === name),
   };
+}
+
+/** A view needs owners. Where the file names none, the sources keep people present as they did without it. */
+function standIns(spaces: readonly StatedSpace[]): OwnerRule[] {
+  return spaces
+    .filter(({ object }) => object.project && !object.view)
+    .map(({ slot, path }) => ({ slot: { spelling: slot, path }, standsIn: true }));
 }
 
 export function declarationOf(type: StatedType, attribute: string): DeclaredAttribute | undefined {

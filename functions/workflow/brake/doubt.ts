@@ -13,8 +13,8 @@ export interface Doubt {
 }
 
 export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefined> {
-  const { runtime, table, space } = context;
-  if (!runtime.topology.spaces.some(({ id }) => id === space.id)) {
+  const { table, space } = context;
+  if (space.retired) {
     const cause =
       "it was removed from the topology file. Approval forgets its links, and whoever came only from it departs";
     return { cause, tolerated: 0, keepsUnlinked: false };

@@ -131,7 +131,7 @@ function remember(
   const link = difference
     ? assessment.link
     : { ...assessment.link, disabled: assessment.disabled || undefined };
-  const states = ["disabled", "leftAt", "unclaimed", "outbound"] as const;
+  const states = ["disabled", "overwritten", "leftAt", "unclaimed", "outbound"] as const;
   if (states.every((state) => isSameRecord(link[state], account.link[state]))) return identity;
   const after = attach(identity, space, object, link);
   ledger.saveIdentity(type, identity, after, assessment.disabled ? "deprovisioned" : undefined);

@@ -23,6 +23,8 @@ export function pair(
   // The vanished object whose link is taken over need wait at the brake no longer.
   const former = identity.links[space.slot];
   if (former) ledger.enqueue("leave", space.id, { id: former.anchor });
+  // A row that has yet to begin must wait for its turn again.
+  if (former?.idle) ledger.enqueue("join", space.id, { id: former.anchor });
   ledger.saveIdentity(type, isNew ? undefined : identity, linked);
 
   if (by === "projection") {

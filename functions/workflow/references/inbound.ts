@@ -24,6 +24,7 @@ export async function inboundViews(place: Place, linkings: readonly Linking[], b
   const away = new Set<string>();
   const formerKeys = new Map<string, string>();
   const dangling = new Set<string>();
+  const usurpers = new Set<string>();
   for (const { to, reference } of space.computed ? [] : space.inbound.flows) {
     if (!reference) continue;
     const questions = new Map(
@@ -48,15 +49,21 @@ export async function inboundViews(place: Place, linkings: readonly Linking[], b
 
     const renamed = await lookUpAll(unnamed, (ids) => formerKeysOf(place, reference, ids));
     for (const [id, key] of renamed) formerKeys.set(id, key);
+    const vacated = new Set(renamed.values());
     for (const [anchor, keys] of renamed.size > 0 ? questions : []) {
       const answer = found(anchor);
-      for (const key of keys) if (!answer(key)) dangling.add(`${anchor}#${key}`);
+      for (const key of keys) {
+        const id = answer(key);
+        if (!id) dangling.add(`${anchor}#${key}`);
+        else if (vacated.has(key)) usurpers.add(id);
+      }
     }
   }
 
   return ({ anchor }: StagedObject): InboundView => ({
     now,
     isAway: (id) => away.has(id) || dangling.has(`${anchor}#${formerKeys.get(id)}`),
+    usurps: (id) => usurpers.has(id),
     resolve: (name, { to, reference }: Flow) =>
       space.computed || !reference
         ? name

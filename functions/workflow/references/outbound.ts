@@ -74,6 +74,8 @@ async function namesOf({ table, topology, space }: Place, ids: readonly string[]
 function managedAmong(place: Place, reference: Reference, names: readonly string[]) {
   const keys = names.map((name) => referenceKey(place, reference, name));
   return lookUpAll(keys, async (some) =>
-    Array.from(await referents(place, reference, some), ([key, { id }]) => [key, id] as const),
+    [...(await referents(place, reference, some))].flatMap(([key, { id, links }]) =>
+      links[place.space.connector]?.unclaimed ? [] : [[key, id] as const],
+    ),
   );
 }

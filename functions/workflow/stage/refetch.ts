@@ -1,3 +1,4 @@
+import { following } from "../../engine/mirror.ts";
 import { unusable } from "../../engine/staging.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Batch, connectorNamed, idsIn, reaching } from "../batch.ts";
@@ -8,16 +9,22 @@ import { stageEntry } from "./stage-entry.ts";
  * with no trace in any log, as OpenLDAP's `refint` does, and our copies would then lose a member.
  */
 export async function refetch(batch: Batch): Promise<void> {
-  const { runtime, table, topology, space } = batch;
-  if (!topology.connectors.some((plan) => plan.spaces.includes(space))) return;
+  const { runtime, table, topology, space, ledger } = batch;
+  if (space.retired) return;
   const objects = await getObjects(table, space.id, idsIn(batch));
   const present = [...objects.values()].filter((object) => !object.missing);
   const entries = await reaching(space.connector, async () => {
     const connector = await runtime.connect(connectorNamed(topology, space.connector));
     return connector.changes?.sweep ? connector.fetch?.(space.objectType, present) : undefined;
   });
-  for (const entry of entries ?? []) {
-    const staged = objects.get(entry.anchor);
-    if (staged && !unusable(space, entry)) stageEntry(batch, staged, entry);
+  const fetched = new Map(entries?.map((entry) => [entry.anchor, entry]));
+  for (const { id, stale = [] } of batch.tasks) {
+    const [staged, entry] = [objects.get(id), fetched.get(id)];
+    if (!staged || staged.missing) continue;
+    const object = (entry && !unusable(space, entry) && stageEntry(batch, staged, entry)) || staged;
+    const meant = following(space, object, new Map(stale.map((move) => JSON.parse(move))));
+    if (meant === object) continue;
+    ledger.saveObject(space, object, meant);
+    ledger.enqueue("flow", space.id, { id });
   }
 }

@@ -4,19 +4,21 @@ import type { StagedObject } from "../../model/records.ts";
 import type { SpaceContext } from "../batch.ts";
 import { firstJoinStep } from "../source-sync/join.ts";
 
-/** Takes an entry into the connector space, and marks it as pending if it differs. */
+/** Takes an entry into the connector space, and marks it as pending and gives it if it differs. */
 export function stageEntry(context: SpaceContext, staged: StagedObject | undefined, entry: Entry) {
   const { space, type, ledger, tally } = context;
   const staging = stage(staged, entry);
-  if (!staging) return;
+  if (!staging) return undefined;
   const task = { id: entry.anchor };
   const isScoped = space.inbound.scope !== undefined;
-  ledger.saveObject(space, staged, isScoped ? untested(staged, staging.object) : staging.object);
-  if (staging.onlyStamp) return;
+  const object = isScoped ? untested(staged, staging.object) : staging.object;
+  ledger.saveObject(space, staged, object);
+  if (staging.onlyStamp) return object;
   ledger.enqueue(staged || isScoped ? "flow" : firstJoinStep(type, space), space.id, task);
   // It may be waiting at the brake, which must hear that it is back.
   if (staged?.missing) ledger.enqueue("leave", space.id, task);
   if (staging.effect) tally.add(`${space.connector}/imported/${staging.effect}`);
+  return object;
 }
 
 export function stageAbsence({ space, ledger }: SpaceContext, staged: StagedObject): void {
