@@ -53,6 +53,7 @@ function spaceOf(objectType, { base, attributes = [], createsParents, timed, mir
     type: "thing",
     project: true,
     attributes: named,
+    secrets: [],
     timed,
     provision: { createsParents },
     mirror: mirror && { base, copies },

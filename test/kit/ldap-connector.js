@@ -41,6 +41,7 @@ export function connectorTo({ url, bindDn, password }, more = {}) {
     id: `directory/${type}`,
     objectType: type,
     attributes: new Map(attributes.map((name) => [name.toLowerCase(), name])),
+    secrets: [],
   }));
   const connector = ldapConnector({ name: "directory", settings, spaces });
   onTestFinished(() => connector.close());
