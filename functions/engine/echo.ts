@@ -1,7 +1,7 @@
 import type { Flow } from "../config/rules.ts";
 import type { IdentityType, Space } from "../config/topology.ts";
 import { type Identity, type StagedObject, unlessEmpty } from "../model/records.ts";
-import { type Attributes, except, type Value, withValues } from "../model/values.ts";
+import { type Attributes, except, NO_VALUES, type Value, withValues } from "../model/values.ts";
 import { originOf } from "./precedence.ts";
 
 // The echo guard: what we wrote to a system is not that system's word until someone changes it.
@@ -16,6 +16,11 @@ export function ownWordsIn(object: StagedObject, names: readonly string[]) {
   const isTheirs = (name: string) => !ours.includes(name) || object.ownWord?.[name];
   const theirs = names.filter((name) => object.attributes[name] && isTheirs(name));
   return theirs.length > 0 ? theirs : undefined;
+}
+
+/** An attribute's values, or what we sent if the system hides them, as it may a password. */
+export function heldIn({ attributes, sent }: StagedObject, name: string): readonly Value[] {
+  return attributes[name] ?? sent?.[name] ?? NO_VALUES;
 }
 
 /** Whether all that an import would read is what we last wrote. */

@@ -87,7 +87,12 @@ export function react(direction: Direction, occasion: Occasion, flows: Compute):
   );
   const earlier = direction.rules.length > 0 ? memory : undefined;
   const overrides = { ...earlier?.overrides };
-  for (const name of altered) delete overrides[name];
+  // An abort is ended by a change of the source, and not by an edit of the flow.
+  const isSourceAltered =
+    isNew ||
+    changedAttributes(comparable(direction, memory?.seen ?? {}, change.seen), change.seen).length >
+      0;
+  for (const name of altered) if (isSourceAltered || overrides[name]) delete overrides[name];
   // A wait outlasts further changes, or a second edit would slip the first past its approvers.
   const rulings: Rulings = {
     event: change.event,

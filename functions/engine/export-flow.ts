@@ -7,6 +7,7 @@ import { type Identity, type Link, type StagedObject, unlessEmpty } from "../mod
 import { type Attributes, NO_VALUES, sameValues, type Value } from "../model/values.ts";
 import { type Destination, editsInWaiting } from "./approvals.ts";
 import { deprovisioning } from "./deprovisioning.ts";
+import { heldIn } from "./echo.ts";
 import { type Reaction, react } from "./events.ts";
 import { inContext } from "./facts.ts";
 import { type Resolve, resolved } from "./import-flow.ts";
@@ -75,7 +76,15 @@ export function assess(
   // Its identity knows only what it has said itself, so an export would clear all the rest.
   if (standsIn(space, link)) return untouched;
   if (isEntitled(space, identity, values, view.now)) return upkeep(subject, link, object, view);
-  return link.unclaimed ? untouched : deprovisioning(subject, link, object, view);
+  return link.unclaimed || isOrigin(subject, link)
+    ? untouched
+    : deprovisioning(subject, link, object, view);
+}
+
+/** To deprovision the object that keeps an identity here would end all of its accounts. */
+function isOrigin({ space, identity: { departed, owner } }: Subject, link: Link): boolean {
+  if (departed) return false;
+  return owner ? owner === space.slot : space.project && link.by !== "provisioning";
 }
 
 /** Runs the exports for an account, or for one that is to be made. References are still ids. */
@@ -121,11 +130,8 @@ function upkeep(
   if (enables && aborted && memory?.event === "add") {
     return { ...deprovisioning(subject, link, object, view), approval };
   }
-  const set: Record<string, readonly Value[]> = {};
+  const set = enables ? enabling(subject, link, object) : {};
   const placed: Record<string, readonly Value[]> = {};
-  if (enables) {
-    for (const name in space.disabled) if (object.attributes[name]) set[name] = NO_VALUES;
-  }
   const edited = editsInWaiting(space.inbound, link.inbound?.waits);
   for (const flow of flows) {
     const isLeft = isSettled(space, flow, link) || edited.includes(flow.to);
@@ -150,7 +156,13 @@ function upkeep(
   );
   return {
     difference: differs ? { kind: "update", set, flows, newDn, enables } : undefined,
-    link: { ...link, unclaimed: undefined, leftAt: undefined, outbound: memory },
+    link: {
+      ...link,
+      unclaimed: undefined,
+      leftAt: undefined,
+      overwritten: enables ? link.overwritten : undefined,
+      outbound: memory,
+    },
     object: isPlaced ? object : { ...object, placed: unlessEmpty(placed) },
     disabled: false,
     approval,
@@ -174,9 +186,25 @@ function hasAlready(
   };
 }
 
-/** What is set once is set again only if disabling the account overwrote it. */
-function isSettled(space: Space, { once, to }: Flow, link: Link | undefined): boolean {
-  return once && link !== undefined && !(link.disabled && to in space.disabled);
+/** Takes back what disabling wrote. The flows then have their say. */
+function enabling({ space, identity }: Subject, link: Link, { attributes }: StagedObject) {
+  const set: Record<string, readonly Value[]> = {};
+  for (const name in { ...space.disabled, ...link.overwritten }) {
+    const own = identity.unique?.[space.slot]?.[name];
+    const values = link.overwritten?.[name] ?? (own === undefined ? NO_VALUES : [own]);
+    // An attribute that `disabled` no longer names may no longer be read.
+    const isSeen = space.attributes.has(name) || space.mirror;
+    if (!isSeen || !sameValues(attributes[name], values)) set[name] = values;
+  }
+  return set;
+}
+
+/** What is set once is set again only where disabling has lost its value, and never if it is unique. */
+function isSettled(space: Space, { once, unique, to }: Flow, link: Link | undefined): boolean {
+  if (!once || !link) return false;
+  return (
+    unique || !link.disabled || !(to in space.disabled) || Boolean(link.overwritten?.[to]?.length)
+  );
 }
 
 function valuesToWrite(
@@ -186,7 +214,7 @@ function valuesToWrite(
   wanted: readonly Value[],
   { isManaged }: OutboundView,
 ): readonly Value[] | undefined {
-  if (sameValues(object.attributes[flow.to], wanted)) return undefined;
+  if (sameValues(heldIn(object, flow.to), wanted)) return undefined;
   const sent = object.sent?.[flow.to];
   if (sent && sameValues(sent, wanted)) return undefined;
   if (!flow.leaves && !keyFor(space, flow)) return wanted;

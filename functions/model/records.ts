@@ -44,6 +44,8 @@ export interface Link {
   readonly unclaimed?: true;
   /** The account is disabled because its person left, so a rehire enables it. */
   readonly disabled?: true;
+  /** What the attributes that disable it held before, which a rehire gets back. */
+  readonly overwritten?: Attributes;
   /** When its person lost the right to it. A period of grace runs from then. */
   readonly leftAt?: number;
   readonly inbound?: Memory;
@@ -153,6 +155,15 @@ export function unlessEmpty<T extends object>(record: T): T | undefined {
   return undefined;
 }
 
+/** Whether two records hold the same. Versions of one share most of their parts, which are skipped. */
 export function isSameRecord(one: unknown, other: unknown): boolean {
-  return one === other || JSON.stringify(one) === JSON.stringify(other);
+  if (one === other) return true;
+  if (!hasParts(one) || !hasParts(other)) return false;
+  for (const key in one) if (!isSameRecord(one[key], other[key])) return false;
+  for (const key in other) if (other[key] !== undefined && !(key in one)) return false;
+  return true;
+}
+
+function hasParts(value: unknown): value is Readonly<Record<string, unknown>> {
+  return typeof value === "object" && value !== null;
 }

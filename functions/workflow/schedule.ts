@@ -70,7 +70,6 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("update", among),
     ...each("brakeExports", among),
   ];
-  const isRetired = (space: Space) => !connectors.some((plan) => plan.spaces.includes(space));
 
   return [
     // What lies under an entry that we moved has moved already, as any read would show.
@@ -100,7 +99,7 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...each("brakeImports"),
     ...each("restoreReferences"),
     ...connectors.flatMap((plan) => outbound(plan.spaces)),
-    ...outbound(spaces.filter(isRetired)),
+    ...outbound(spaces.filter(({ retired }) => retired)),
     { step: "countUndone", subject: WHOLE_INBOX },
     ...each("closePlan"),
   ];

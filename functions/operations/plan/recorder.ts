@@ -4,11 +4,13 @@ import { nameOf } from "../../engine/facts.ts";
 import { extended, type Trail } from "../../engine/plan-net-change.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import type { Change, Outcome } from "../../model/change.ts";
+import { getIdentities } from "../../store/records/identities.ts";
 import { getById, put, scan } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { Key, Table, Write } from "../../store/table.ts";
 import { typeNamed } from "../../workflow/batch.ts";
 import type { Sent } from "../../workflow/export/record.ts";
+import { accountsOf } from "../../workflow/links.ts";
 import type { StandIn } from "../run.ts";
 
 /** So much of a name decides its place in the list, and fits in a key. */
@@ -74,8 +76,17 @@ export class Recorder implements StandIn {
       const trails = [...(await this.#trailsOf(space, ids)).values()];
       const anchors = trails.map(({ anchor }) => anchor);
       const objects = await getObjects(this.#table, space.id, anchors);
+      // An anchor that is a DN changes when a container above it moves.
+      const lost = trails
+        .filter(({ anchor }) => !objects.has(anchor))
+        .map(({ identity }) => identity);
+      const moved = await accountsOf(
+        this.#table,
+        space,
+        (await getIdentities(this.#table, lost)).values(),
+      );
       yield trails.map((trail) => {
-        const object = objects.get(trail.anchor);
+        const object = objects.get(trail.anchor) ?? moved.get(trail.identity);
         // In a file, the anchor of a deleted account may have gone to another.
         const isTheirs = (object?.identity ?? trail.identity) === trail.identity;
         return { trail, after: isTheirs ? object : undefined };
