@@ -52,6 +52,8 @@ export type Outcome =
       readonly anchor: string;
       /** Attributes that the system now holds in another spelling than the one sent. */
       readonly respelled?: Attributes;
+      /** A list did not hold what its edit took it to, so our copy of it is out of date. */
+      readonly misjudged?: true;
     }
   /** The system said no, and nothing changed. */
   | {

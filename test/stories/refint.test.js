@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { expectAtRest } from "../kit/at-rest.js";
 import { dnOf, group, people, twoTrees } from "../kit/groups.js";
 import { hasSlapd } from "../kit/slapd.js";
-import { remove, rename } from "../kit/story.js";
+import { modify, remove, rename } from "../kit/story.js";
 
 const REFINT = {
   sessionLog: 100,
@@ -42,3 +42,29 @@ describe.skipIf(!hasSlapd)("a source that mends its groups with no trace in its 
     expect(await groups()).toEqual({ Sales: ["bo"] });
   });
 });
+
+it.skipIf(!hasSlapd)(
+  "a member who is renamed and removed at once leaves a target that mends its groups",
+  async () => {
+    const { site, source, sync, groups } = await twoTrees({
+      servers: { source: {}, target: REFINT },
+    });
+    await sync(people(["ann", "bo"]) + group("Sales", ["ann", "bo"]));
+    await source.write(
+      rename(dnOf("ann"), "uid=anne") + modify(dnOf("Sales"), { member: dnOf("bo") }),
+    );
+    /** The overlay has its turn before the next write. */
+    const patient = (connector) => ({
+      async write(type, changes) {
+        const outcomes = await connector.write(type, changes);
+        if (changes[0].type === "rename")
+          await expect.poll(groups).toEqual({ Sales: ["anne", "bo"] });
+        return outcomes;
+      },
+    });
+
+    await site.run({ wrap: patient });
+
+    expect(await groups()).toEqual({ Sales: ["bo"] });
+  },
+);

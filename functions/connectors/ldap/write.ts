@@ -78,7 +78,10 @@ async function attempt(target: Target, change: Change, dn: string, now: Attempt)
   const finalDn = change.type === "rename" ? change.newDn : dn;
   if (answer.code !== RESULT.success) {
     const next = await nextAttempt(target, change, dn, now, answer.code);
-    return next ? attempt(target, change, dn, next) : failure(target, change, finalDn, answer);
+    if (!next) return failure(target, change, finalDn, answer);
+    const outcome = await attempt(target, change, dn, next);
+    const wasGone = answer.code === RESULT.noSuchAttribute;
+    return outcome.status === "done" && wasGone ? { ...outcome, misjudged: true } : outcome;
   }
   const [postRead] = answer.entries;
   if (postRead) return success(change, decodeFound(postRead, scope), scope);

@@ -48,6 +48,10 @@ function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
     countWrite(batch, write);
     ledger.note(happeningOfWrite(space, write.intent, outcome.anchor));
     recordWrite(batch, write, outcome);
+    // Only once in a run, since a server may show values that no write can take away.
+    if (outcome.misjudged && write.before?.written?.epoch !== batch.run.epoch) {
+      ledger.enqueue("refetch", space.id, { id: outcome.anchor });
+    }
     if (write.sequel)
       ledger.enqueue(write.intent.restores ? write.retry.step : "update", space.id, write.sequel);
   } else if (outcome.status === "refused") {

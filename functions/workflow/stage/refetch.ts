@@ -5,7 +5,8 @@ import { type Batch, connectorNamed, idsIn, reaching } from "../batch.ts";
 import { stageEntry } from "./stage-entry.ts";
 
 /**
- * Reads again the entries that point to one that has moved or gone. A server may have mended them
+ * Reads again the entries that point to one that has moved or gone, or that surprised a write.
+ * A server may have mended them
  * with no trace in any log, as OpenLDAP's `refint` does, and our copies would then lose a member.
  */
 export async function refetch(batch: Batch): Promise<void> {
@@ -15,7 +16,7 @@ export async function refetch(batch: Batch): Promise<void> {
   const present = [...objects.values()].filter((object) => !object.missing);
   const entries = await reaching(space.connector, async () => {
     const connector = await runtime.connect(connectorNamed(topology, space.connector));
-    return connector.changes?.sweep ? connector.fetch?.(space.objectType, present) : undefined;
+    return space.wholeFile ? undefined : connector.fetch?.(space.objectType, present);
   });
   const fetched = new Map(entries?.map((entry) => [entry.anchor, entry]));
   for (const { id, stale = [] } of batch.tasks) {
