@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.js"],
     globalSetup: "test/kit/install-servers.js",
+    // Most tests wait for a server, so one worker for each core leaves none idle.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: {

@@ -49,8 +49,8 @@ const NO_ASKS: readonly Ask[] = [];
 const UNHEARD: Memory = { event: "modify", old: {}, flowed: {}, overrides: {} };
 
 /** The first memory of an account that is found. Its rules then hear of that as a modify. */
-export function memoryOfFound({ rules }: Direction): Memory | undefined {
-  return rules.length > 0 ? UNHEARD : undefined;
+export function memoryOfFound({ rules }: Direction, waits?: Memory["waits"]): Memory | undefined {
+  return rules.length > 0 ? { ...UNHEARD, waits } : undefined;
 }
 
 type Overrides = Record<string, readonly Value[] | null>;

@@ -11,7 +11,7 @@ import {
   withValues,
 } from "../model/values.ts";
 import { heardBy, isEcho, oursIn } from "./echo.ts";
-import { type Occasion, react } from "./events.ts";
+import { memoryOfFound, type Occasion, react } from "./events.ts";
 import { inContext, readable } from "./facts.ts";
 import { importsOf } from "./mirror.ts";
 import type { Statement } from "./negotiation.ts";
@@ -98,9 +98,10 @@ function reactionTo(
   consents: Consents | undefined,
 ) {
   const before = identity.links[space.slot];
+  const waits = identity.unsettled?.[space.slot]?.inbound;
   const occasion: Occasion = {
     attributes: inContext(type, space, "inbound", identity, spokenBy(space, object), by),
-    memory: before?.inbound,
+    memory: before?.inbound ?? (waits && memoryOfFound(space.inbound, waits)),
     event: isGone ? "delete" : before && !before.excluded ? undefined : "add",
     quiet: before?.inbound ? oursIn(object) : NO_VALUES,
     consents,

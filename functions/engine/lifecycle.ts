@@ -7,6 +7,7 @@ import {
   type Identity,
   type Link,
   type StagedObject,
+  unlessEmpty,
   withKey,
   withLink,
 } from "../model/records.ts";
@@ -41,7 +42,10 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
           disabled,
           unclaimed:
             (!disabled && limitsAccounts(space) && !seemsEntitled(meeting, view.now)) || undefined,
-          outbound: memoryOfFound(space.outbound),
+          outbound: memoryOfFound(
+            space.outbound,
+            before?.outbound?.waits ?? identity.unsettled?.[space.slot]?.outbound,
+          ),
         };
   if (object.excluded)
     return withdraw(type, attach(identity, space, object, state), space, view.now);
@@ -95,7 +99,10 @@ export function attach(
   const isRenamed = space.referenced && before?.anchor === anchor && before.dn !== dn;
   const names = isRenamed ? { anchor, dn, formerDn: before.dn } : { anchor, dn };
   const links = withKey(identity.links, slot, Object.assign({}, state, names));
-  return Object.assign({}, identity, { links, unique, provisional });
+  const unsettled = state.excluded
+    ? identity.unsettled
+    : identity.unsettled && unlessEmpty(withKey(identity.unsettled, slot, undefined));
+  return Object.assign({}, identity, { links, unique, provisional, unsettled });
 }
 
 /** Takes a link away, and with it the values that came through it. */
@@ -105,7 +112,17 @@ export function unlink(
   space: Space,
   now: number,
 ): Identity {
-  return reconsider(type, withLink(identity, space.slot, undefined), now, identity);
+  return reconsider(type, withoutLink(identity, space.slot), now, identity);
+}
+
+/** A change that lacks approval must not slip through because its object goes and comes back. */
+export function withoutLink(identity: Identity, slot: string): Identity {
+  const link = identity.links[slot];
+  const [inbound, outbound] = [link?.inbound?.waits, link?.outbound?.waits];
+  const rest = withLink(identity, slot, undefined);
+  if (!inbound && !outbound) return rest;
+  const waits = { inbound: inbound ?? identity.unsettled?.[slot]?.inbound, outbound };
+  return { ...rest, unsettled: withKey(identity.unsettled, slot, waits) };
 }
 
 /** The same, where it was someone else who deleted the object. */
@@ -122,7 +139,7 @@ export function withdraw(type: IdentityType, identity: Identity, space: Space, n
   const { values, words, period, idle, inbound, ...rest } = before;
   return reconsider(
     type,
-    withLink(identity, space.slot, { ...rest, excluded: true }),
+    withLink(withoutLink(identity, space.slot), space.slot, { ...rest, excluded: true }),
     now,
     identity,
   );

@@ -2,6 +2,7 @@ import type { IdentityType, MetaverseAttribute, Space } from "../config/topology
 import type { ValueChange } from "../model/journal.ts";
 import { type Identity, type Settled, unlessEmpty, withKey, withLink } from "../model/records.ts";
 import { type Attributes, except, sameValues, union, type Value } from "../model/values.ts";
+import { withoutLink } from "./lifecycle.ts";
 import { attributeNamed, negotiates, originOf, valuesOf } from "./precedence.ts";
 import { reconsider } from "./presence.ts";
 import { predecessorOf, type Tenure } from "./tenure.ts";
@@ -28,7 +29,7 @@ export function unmerged(mistake: Mistake, now: number): Identity {
   const { type, space, identity } = mistake;
   const { unique, owner } = identity;
   const rest: Identity = {
-    ...withLink(identity, space.slot, undefined),
+    ...withoutLink(identity, space.slot),
     unique: unlessEmpty(withKey(unique, space.slot, undefined)),
     // Another source takes over, if there is one.
     owner: owner === space.slot && !identity.departed ? undefined : owner,

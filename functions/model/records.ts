@@ -102,6 +102,11 @@ export interface Identity {
   readonly provisional?: BySlot<Provisional>;
   /** A slot, in a type whose entries have owners. */
   readonly owner?: string;
+  /** What waited for approval when a link ended. The next link in that slot takes it up. */
+  readonly unsettled?: BySlot<{
+    readonly inbound?: Memory["waits"];
+    readonly outbound?: Memory["waits"];
+  }>;
   readonly settled?: Readonly<Record<string, Settled>>;
   /** The facts that come from other identities, and the computed groups that it is in. */
   readonly derived?: Attributes;

@@ -4,8 +4,8 @@ import { ann, bo, chief, cy, guardedOffice, needsDana } from "../kit/approvals.j
 import { expectAtRest } from "../kit/at-rest.js";
 import { dyingAt } from "../kit/dying.js";
 import { bothHomes } from "../kit/homes.js";
-import { hasSlapd } from "../kit/slapd.js";
-import { syncedCompany } from "../kit/story.js";
+import { account, hasSlapd } from "../kit/slapd.js";
+import { remove, syncedCompany } from "../kit/story.js";
 
 const DAY = 24 * 60 * 60_000;
 const PROMOTION = 'event() == "modify" && changed("title")';
@@ -161,5 +161,44 @@ describe("a run that stops at any write to the store", () => {
         { 1: "Chief", 3: "Clerk" },
       ]);
     }
+  });
+});
+
+describe.skipIf(!hasSlapd)("a rejected change stays unapplied", () => {
+  async function rejectedPromotion(on) {
+    const rules = [needsDana(on, PROMOTION, { attributes: ["title"] })];
+    const company = await syncedCompany([ann, bo], {
+      [on === "import" ? "hr" : "accounts"]: { rules },
+    });
+    await company.site.csv([chief(ann), bo]);
+    await company.site.run();
+    await company.site.answer((await company.site.inbox())[0], { answer: "reject", by: "dana" });
+    await company.site.run();
+    return company;
+  }
+
+  it("when its row goes and comes back", async () => {
+    const { site, directory } = await rejectedPromotion("import");
+
+    for (const rows of [[bo], [chief(ann), bo]]) {
+      await site.csv(rows);
+      await site.run();
+    }
+
+    expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["1", "2"]);
+    expect(await directory.entries("(title=Chief)")).toEqual([]);
+  });
+
+  it("when someone makes its account anew", async () => {
+    const { site, directory } = await rejectedPromotion("export");
+    const { dn, uid } = (await directory.by("employeeNumber"))[1];
+
+    await directory.write(remove(dn) + account(uid[0], { employeeNumber: "1", title: "Clerk" }));
+    await site.run();
+
+    expect((await directory.by("employeeNumber"))[1]).toMatchObject({
+      sn: ["Lee"],
+      title: ["Clerk"],
+    });
   });
 });
