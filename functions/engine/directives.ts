@@ -1,8 +1,16 @@
 import type { IdentityType, Space } from "../config/topology.ts";
-import { type Directive, isProjection, type Ruling } from "../model/manual-join.ts";
+import type { Consents } from "../model/approval.ts";
+import { unlessFaulty } from "../model/errors.ts";
+import {
+  type Directive,
+  isProjection,
+  PROJECTED_BY_HAND,
+  type Ruling,
+} from "../model/manual-join.ts";
 import type { Identity, StagedObject } from "../model/records.ts";
 import { except, union } from "../model/values.ts";
 import { nameOf } from "./facts.ts";
+import { reactionOf } from "./import-flow.ts";
 import { labelOf } from "./labels.ts";
 import { hasVanished, standingOf } from "./scope.ts";
 import { predecessorOf, type Tenure, type WriteEntry, writesToAccount } from "./tenure.ts";
@@ -21,6 +29,8 @@ export interface Scene {
   readonly now: number;
   readonly object?: StagedObject;
   readonly ruling?: Ruling;
+  /** What approvers have answered about its import. */
+  readonly consents?: Consents;
   /** The object's present link. */
   readonly holding?: Holding;
   /** The identity that the directive names. */
@@ -68,10 +78,26 @@ function refusalToProject(scene: Scene, object: StagedObject): string | undefine
   if (ruling?.verdict === "excluded") return EXCLUDED;
   if (object.missing) return MISSING;
   if (standingOf(space, object, now) === "out") return OUT_OF_SCOPE;
-  if (!holding || !isProjection(holding.identity.links[space.slot]?.by)) return undefined;
+  const isOrigin = holding && isProjection(holding.identity.links[space.slot]?.by);
   // An anchor that came back may have been given to someone new.
-  if (hasSucceeded(holding.tenure)) return undefined;
+  if (!isOrigin || hasSucceeded(holding.tenure)) return refusalByRules(scene, object);
   return `${labelOf(type, holding.identity)} was made from it already. Unlink the objects that do not belong there instead.`;
+}
+
+/** The import rules have their say on any addition. An open approval or a fault ends in the inbox. */
+function refusalByRules({ type, space, holding, consents }: Scene, object: StagedObject) {
+  if (space.inbound.rules.length === 0) return undefined;
+  const identity = { id: "", type: type.name, links: {} };
+  const meeting = { type, space, identity, object, by: PROJECTED_BY_HAND };
+  // The answers about a link end with it.
+  const reaction = unlessFaulty(() => reactionOf(meeting, holding ? undefined : consents));
+  if (!reaction?.aborted) return undefined;
+  const answers = reaction.asks.map(({ answer }) => answer);
+  if (answers.includes("refused")) {
+    return "approval of its addition was refused, or has expired. It is asked for again when its data changes.";
+  }
+  if (answers.includes(undefined)) return undefined;
+  return "an import rule aborts its addition. Change the rule or the data first.";
 }
 
 const EXCLUDED = "it is excluded. Include it first.";

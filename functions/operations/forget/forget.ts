@@ -5,12 +5,16 @@ import { sweepAllChunks } from "../../store/chunked/tidy.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import { enterNow } from "../../store/records/journal.ts";
 import { remove } from "../../store/records/json.ts";
+import { removeSavedChanges, scanPlanHeads } from "../../store/records/plans.ts";
+import type { Table } from "../../store/table.ts";
+import { typeNamed } from "../../workflow/batch.ts";
 import { topologyInForce } from "../../workflow/retired.ts";
 import { asFound, soleIdentity } from "../search.ts";
 import type { Site } from "../site.ts";
 import { withLease } from "../with-lease.ts";
-import { purgeJournal, redactJournal, referrersOf } from "./journal.ts";
+import { othersInvolved, purgeJournal, redactJournal, redactMerges } from "./journal.ts";
 import { Mentions } from "./mentions.ts";
+import { mergesInto } from "./merges.ts";
 import type { Remnant } from "./records.ts";
 import { surveyState } from "./survey.ts";
 import { tracesOf } from "./traces.ts";
@@ -33,19 +37,30 @@ export async function forget(site: Site, query: string, by: string): Promise<For
     const identity = await soleIdentity(site, query);
     const { label } = asFound(topology, identity);
     refuseIfLinked(identity, label);
+    await clearPlans(table, label);
 
     const renew = sparingly(renewLease);
     const traces = await tracesOf(table, topology, identity);
-    const referrers = await referrersOf(table, identity.id, renew);
-    const erasure = { table, topology, traces, mentions: new Mentions(traces), referrers, renew };
+    const { referrers, hosts } = await othersInvolved(table, traces, renew);
+    const merges = await mergesInto(table, typeNamed(topology, identity.type), traces, hosts);
+    const erasure = {
+      table,
+      topology,
+      traces,
+      mentions: new Mentions(traces),
+      referrers,
+      merges,
+      renew,
+    };
     const { obstacles, remaining, writes, last } = await surveyState(erasure);
     if (obstacles.length > 0) {
       throw new RejoinError(
-        `${label} cannot be forgotten yet: ${obstacles.slice(0, 3).join("; ")}. Settle the inbox, run, and try again.`,
+        `${label} cannot be forgotten yet: ${obstacles.slice(0, 3).join("; ")}. Run, and try again.`,
       );
     }
 
     await table.write(writes);
+    await redactMerges(erasure);
     await redactJournal(erasure);
     await purgeJournal(erasure);
     if (backEnd) await sweepAllChunks(backEnd);
@@ -73,6 +88,21 @@ function refuseIfLinked({ departed, links }: Identity, label: string): void {
   throw new RejoinError(
     `${label} is still linked to ${objects.join(" and ")}, which a run would read again. Delete that there, or wait for its grace to end; then run, and try again.`,
   );
+}
+
+/** A stored plan is cut into parts wherever they are full, so it cannot be searched for a name. */
+async function clearPlans(table: Table, label: string): Promise<void> {
+  for await (const heads of scanPlanHeads(table)) {
+    for (const { id, by, run } of heads) {
+      if (run === undefined) {
+        throw new RejoinError(
+          `${label} cannot be forgotten yet: ${by} is about to apply a saved plan. Try again afterwards. If that was cut off, a run removes the plan, at the latest when it is a day old.`,
+        );
+      }
+      // We have the lease, so its run is over.
+      await removeSavedChanges(table, id);
+    }
+  }
 }
 
 function sparingly(renew: () => Promise<void>): () => Promise<void> {

@@ -5,6 +5,7 @@ import { except, type Value } from "../../model/values.ts";
 import { JOURNAL_LANES, journalOf, pageOf } from "../../store/records/journal.ts";
 import type { Table } from "../../store/table.ts";
 import type { Mentions } from "./mentions.ts";
+import { endsMerge, type Merge } from "./merges.ts";
 import type { Traces } from "./traces.ts";
 
 /** What an erasure works with. */
@@ -15,22 +16,49 @@ export interface Erasure {
   readonly mentions: Mentions;
   /** The identities that have pointed to the person. */
   readonly referrers: ReadonlySet<string>;
+  /** By the identities that an object of theirs was wrongly linked to. */
+  readonly merges: ReadonlyMap<string, Merge>;
   /** Keeps the lease. */
   renew(): Promise<void>;
 }
 
 export const FORGOTTEN = "(someone who was forgotten)";
 
-export async function referrersOf(table: Table, id: string, renew: Erasure["renew"]) {
-  const referrers = new Set<string>();
-  for await (const { happenings } of pagesOf(table, renew)) {
+/** The identities that have pointed to the person, and the `hosts` that have had an object of theirs. */
+export async function othersInvolved(table: Table, traces: Traces, renew: Erasure["renew"]) {
+  const [referrers, hosts] = [new Set<string>(), new Set<string>()];
+  for await (const { stamp, happenings } of pagesOf(table, renew)) {
     for (const one of happenings) {
+      if (one.identity && endsMerge(traces, one, stamp.at)) hosts.add(one.identity);
       if (one.kind !== "values" || !one.identity) continue;
       const lists = Object.values(one.changes).flatMap(({ before, after }) => [before, after]);
-      if (lists.some((values) => values.includes(id))) referrers.add(one.identity);
+      if (lists.some((values) => values.includes(traces.id))) referrers.add(one.identity);
     }
   }
-  return referrers;
+  return { referrers, hosts };
+}
+
+/** Each pass is known by what the later ones remove, so after a crash the rest can still be told. */
+const PASSES = [
+  ["write", "before"],
+  ["write", "after"],
+  ["values", undefined],
+] as const;
+
+/** Takes what wrong merges brought out of the others' entries. */
+export async function redactMerges(erasure: Erasure): Promise<void> {
+  for (const [identity, { values, written }] of erasure.merges) {
+    for (const [kind, only] of PASSES) {
+      const edit = (one: Happening) => {
+        if (one.identity !== identity || one.kind !== kind) return one;
+        const brought = kind === "values" ? values : written[one.space ?? ""];
+        return withValues(one, (name, all, side) =>
+          only && side !== only ? all : except(all, brought?.[name]),
+        );
+      };
+      await rewrite(erasure, edit, identity);
+    }
+  }
 }
 
 /** Takes the person out of others' entries. Their id stays: after a crash it tells who the referrers are. */
@@ -66,20 +94,27 @@ function isOwn({ id, objects }: Traces, { identity, space, anchor }: Happening):
 /** Gives the very same entry if no value is lost. */
 function withValues(
   one: Happening,
-  kept: (name: string, values: readonly Value[]) => readonly Value[],
+  kept: (name: string, values: readonly Value[], side: "before" | "after") => readonly Value[],
 ): Happening {
   if (!("changes" in one)) return one;
   const redacted: Record<string, ValueChange> = {};
   for (const [name, change] of Object.entries(one.changes)) {
-    const [before, after] = [kept(name, change.before), kept(name, change.after)];
+    const [before, after] = [
+      kept(name, change.before, "before"),
+      kept(name, change.after, "after"),
+    ];
     if (before.length + after.length === change.before.length + change.after.length) continue;
     redacted[name] = { ...change, before, after, redacted: true };
   }
   return unlessEmpty(redacted) ? { ...one, changes: { ...one.changes, ...redacted } } : one;
 }
 
-async function rewrite({ table, renew }: Erasure, edit: (one: Happening) => Happening | undefined) {
-  for await (const { key, happenings } of pagesOf(table, renew)) {
+async function rewrite(
+  { table, renew }: Erasure,
+  edit: (one: Happening) => Happening | undefined,
+  identity?: string,
+) {
+  for await (const { key, happenings } of pagesOf(table, renew, identity)) {
     const edited = happenings.map(edit);
     if (edited.every((one, index) => one === happenings[index])) continue;
     await table.write([
@@ -91,9 +126,9 @@ async function rewrite({ table, renew }: Erasure, edit: (one: Happening) => Happ
   }
 }
 
-async function* pagesOf(table: Table, renew: Erasure["renew"]) {
-  for (const lane of JOURNAL_LANES) {
-    for await (const page of journalOf(table, lane, {})) {
+async function* pagesOf(table: Table, renew: Erasure["renew"], identity?: string) {
+  for (const lane of identity ? [identity.charAt(0)] : JOURNAL_LANES) {
+    for await (const page of journalOf(table, lane, { identity })) {
       await renew();
       yield page;
     }

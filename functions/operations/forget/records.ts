@@ -12,6 +12,7 @@ import type { Item, Write } from "../../store/table.ts";
 import { ownersOf } from "../../workflow/links.ts";
 import { type Erasure, FORGOTTEN } from "./journal.ts";
 import type { Mentions } from "./mentions.ts";
+import { less } from "./merges.ts";
 import { isGone } from "./traces.ts";
 
 /** What is to be done about one item of the state. */
@@ -33,21 +34,32 @@ export interface Remnant {
 }
 
 /** The parts of records that are written for people. A run acts on the others. */
-const PROSE = ["summary", "label", "unavailable", "sample", "cause", "before", "after", "error"];
+const PROSE = [
+  "summary",
+  "about",
+  "label",
+  "unavailable",
+  "sample",
+  "cause",
+  "before",
+  "after",
+  "error",
+];
 
 /** Event rules remember the values before the last change, which may be long ago. */
 export function inIdentity(
-  { topology, traces, mentions, referrers }: Erasure,
+  { topology, traces, mentions, referrers, merges }: Erasure,
   item: Item,
 ): Treatment {
   if (item.sort === traces.id) return {};
   const identity: Identity = JSON.parse(item.value);
   const isReferrer = referrers.has(identity.id) || item.value.includes(traces.id);
+  const brought = merges.get(identity.id)?.values;
+  const own = (values: Attributes) => less(mentions.withoutAll({ isReferrer }, values), brought);
   let after = identity;
   for (const space of topology.types.get(identity.type)?.spaces ?? []) {
     const link = identity.links[space.slot];
-    if (link)
-      after = withLink(after, space.slot, withoutMemories(mentions, space, link, isReferrer));
+    if (link) after = withLink(after, space.slot, withoutMemories(mentions, space, link, own));
   }
   const text = JSON.stringify(after, (_, part) =>
     Array.isArray(part) ? except(part, [traces.id]) : part,
@@ -55,9 +67,13 @@ export function inIdentity(
   return text === item.value ? {} : { writes: [{ ...item, value: text }] };
 }
 
-function withoutMemories(mentions: Mentions, space: Space, link: Link, isReferrer: boolean): Link {
+function withoutMemories(
+  mentions: Mentions,
+  space: Space,
+  link: Link,
+  own: (values: Attributes) => Attributes,
+): Link {
   const { inbound, outbound } = link;
-  const own = (values: Attributes) => mentions.withoutAll({ isReferrer }, values);
   return {
     ...link,
     inbound: inbound && { ...inbound, old: mentions.withoutAll({ space }, inbound.old) },
@@ -70,7 +86,7 @@ function withoutMemories(mentions: Mentions, space: Space, link: Link, isReferre
 }
 
 export async function inObject(erasure: Erasure, item: Item): Promise<Treatment> {
-  const { table, topology, traces, mentions } = erasure;
+  const { table, topology, traces, mentions, merges } = erasure;
   const space = topology.spaces.find(
     ({ id }) => item.partition === objectPartition(id, item.partition.slice(-1)),
   );
@@ -79,14 +95,21 @@ export async function inObject(erasure: Erasure, item: Item): Promise<Treatment>
   const place = { space: space.id, name: nameOf(object) };
   if (traces.objects.some((one) => one.space === space.id && one.anchor === object.anchor)) {
     if (object.missing)
-      return { obstacle: `the brake has yet to let ${space.connector} ${place.name} go` };
+      return {
+        obstacle: `the brake has yet to let ${space.connector} ${place.name} go (see the inbox)`,
+      };
     return {
       remains: place,
       writes: object.identity === traces.id ? [put(item, { ...object, identity: undefined })] : [],
     };
   }
+  const written = merges.get(object.identity ?? "")?.written[space.id];
   const naming = Object.entries(object.attributes)
-    .filter(([name, values]) => mentions.without({ space }, name, values) !== values)
+    .filter(
+      ([name, values]) =>
+        mentions.without({ space }, name, values) !== values ||
+        values.some((value) => written?.[name]?.includes(value)),
+    )
     .map(([name]) => name);
   if (naming.length === 0) return {};
 
@@ -100,7 +123,7 @@ export async function inObject(erasure: Erasure, item: Item): Promise<Treatment>
   );
   if (isOurs && owner && !owner.departed) {
     return {
-      obstacle: `they have yet to be taken out of ${space.connector} ${place.name}; rejoin explain says why`,
+      obstacle: `they have yet to be taken out of ${space.connector} ${place.name} (rejoin explain says why)`,
     };
   }
   return {
@@ -111,9 +134,11 @@ export async function inObject(erasure: Erasure, item: Item): Promise<Treatment>
 /** `about` is the item itself, or the copy of it in a decision. */
 export function inInbox(erasure: Erasure, item: Item, about: InboxItem): Treatment {
   const { traces } = erasure;
-  const subject = "retry" in about ? about.retry?.task.id : undefined;
+  const directive = about.kind === "error" ? about.directive : undefined;
+  const subject = "retry" in about ? about.retry?.task.id : directive?.anchor;
   const isOfGone = isGone(traces, spaceId(about.connector, about.type), subject);
-  if (subject === traces.id || isOfGone) return { writes: [remove(item)] };
+  if (subject === traces.id || directive?.identity === traces.id || isOfGone)
+    return { writes: [remove(item)] };
   const value = JSON.stringify(redacted(erasure, JSON.parse(item.value)));
   return value === item.value ? {} : { writes: [{ ...item, value }] };
 }

@@ -1,4 +1,5 @@
 import { isUniqueTerm, objectTerms } from "../../engine/terms.ts";
+import type { Reversal } from "../../model/reversal.ts";
 import { put, remove } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { unpackPage } from "../../store/records/pages.ts";
@@ -42,9 +43,10 @@ const TREATMENTS: Readonly<Record<string, Treat>> = {
   suffixes: () => ({}),
   // The terms are the holder's own keys.
   disowned: () => ({}),
-  reversals: ifNamed(() => ({
-    obstacle: "an undo holds an account that names them; decide that in the inbox",
-  })),
+  reversals: inReversals,
+  directives: ifNamed(() => ({ obstacle: "a manual join that names them waits for a run" })),
+  plans: () => ({}),
+  plan: inPlan,
 };
 
 /** Looks through the whole state, and changes nothing. */
@@ -66,8 +68,16 @@ export async function surveyState(erasure: Erasure) {
   };
 }
 
-function mayConcern({ mentions, referrers }: Erasure, { partition, sort, value }: Item): boolean {
-  return referrers.has(sort) || mentions.mayBeIn(`${partition} ${sort} ${value}`);
+function mayConcern(
+  { mentions, referrers, merges }: Erasure,
+  { partition, sort, value }: Item,
+): boolean {
+  const text = `${partition} ${sort} ${value}`;
+  return (
+    referrers.has(sort) ||
+    mentions.mayBeIn(text) ||
+    [...merges.keys()].some((id) => text.includes(id))
+  );
 }
 
 function treatmentOf(erasure: Erasure, kind: string, item: Item) {
@@ -96,6 +106,25 @@ async function inIndex(
   if (!space || !mentions.inText(term)) return {};
   const object = (await getObjects(table, space.id, [holder.id])).get(holder.id);
   return object && objectTerms(space, object).includes(term) ? {} : { writes: [remove(item)] };
+}
+
+function inReversals({ mentions, merges }: Erasure, { partition, sort, value }: Item): Treatment {
+  const reversals: Reversal[] = JSON.parse(value);
+  const written = merges.get(sort)?.written[partition.split("#")[1] ?? ""];
+  const hasTheirValues = reversals
+    .flatMap(({ changes }) => Object.entries(changes))
+    .some(([name, { before, after }]) =>
+      [...before, ...after].some((one) => written?.[name]?.includes(one)),
+    );
+  return hasTheirValues || mentions.inRecord(reversals)
+    ? { obstacle: "an undo holds an account that names them (decide that in the inbox)" }
+    : {};
+}
+
+/** Of a used plan only the refusals are left by now. Anything else has been stored meanwhile. */
+function inPlan({ mentions }: Erasure, item: Item): Treatment {
+  if (!item.partition.endsWith("#refused")) return { obstacle: "a saved plan is being applied" };
+  return mentions.inRecord([item.sort, JSON.parse(item.value)]) ? { writes: [remove(item)] } : {};
 }
 
 function isPacked(kind: string): boolean {

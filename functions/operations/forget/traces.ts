@@ -29,6 +29,8 @@ export interface FormerObject {
   readonly anchor: string;
   /** A connected system still has it. */
   readonly isStaged: boolean;
+  /** When it was last theirs. */
+  readonly until: number;
 }
 
 const NAME_IN_A_LABEL = /^(.+?) \(.*\)$/s;
@@ -75,7 +77,14 @@ async function formerObjects(table: Table, space: Space, entries: readonly Journ
   const taken = await ownersOf(table, space, staged.values());
   return [...anchors]
     .filter((anchor) => !taken.has(anchor))
-    .map((anchor): FormerObject => ({ space: space.id, anchor, isStaged: staged.has(anchor) }));
+    .map(
+      (anchor): FormerObject => ({
+        space: space.id,
+        anchor,
+        isStaged: staged.has(anchor),
+        until: entries.findLast((entry) => entry.anchor === anchor)?.at ?? 0,
+      }),
+    );
 }
 
 async function formerDns(table: Table, space: Space, entries: readonly JournalEntry[]) {

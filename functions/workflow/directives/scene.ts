@@ -4,6 +4,7 @@ import { hasVanished } from "../../engine/scope.ts";
 import { tenureIn } from "../../engine/tenure.ts";
 import type { Directive } from "../../model/manual-join.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
+import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { historyOf } from "../../store/records/journal.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
@@ -37,6 +38,7 @@ export async function sceneOf(
     object,
     identity,
     ruling: (await getRulings(table, space.id, [anchor])).get(anchor),
+    consents: (await getConsents(table, space.id, "inbound", [anchor])).get(anchor),
     holding: owner && (await held(owner, object)),
     rival: isRival ? await held(identity, other) : undefined,
   };
