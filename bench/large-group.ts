@@ -16,6 +16,7 @@ import { account, GROUPS, PEOPLE, startDirectory } from "../test/kit/slapd.js";
 import { secondsFor } from "./measure.ts";
 
 // One group that holds everyone, copied between two directories; then one member comes and goes.
+// The people are synced first on the embedded store, since the stand-in for DynamoDB is far slower.
 
 const SIZES = [2500, 25_000, 250_000];
 const MEMBERS_IN_A_LOAD = 5000;
@@ -23,16 +24,13 @@ const MEMBERS_IN_A_LOAD = 5000;
 const SERVER = { global: ["sortvals member"], sessionLog: 1000 };
 const GROUP = `cn=all,${GROUPS}`;
 
-const HOMES = {
-  async embedded() {
-    const folder = await mkdtemp(join(tmpdir(), "rejoin-bench-"));
-    return { home: openEmbeddedHome(folder), stop: () => rm(folder, { recursive: true }) };
-  },
-  async aws() {
-    const aws = await startAws();
-    return { home: (await aws.createHome(["source", "target"])).home, stop: aws.stop };
-  },
-};
+/** The same state, on the stand-ins for DynamoDB and SQS. */
+async function movedToAws(from: Home, aws: Awaited<ReturnType<typeof startAws>>): Promise<Home> {
+  const { home } = await aws.createHome(["source", "target"]);
+  for await (const items of from.table.everything()) await home.table.write(items);
+  await from.close();
+  return home;
+}
 
 const memberOf = (index: number) => `uid=u${index},${PEOPLE}`;
 
@@ -41,10 +39,8 @@ function edit(verb: "add" | "delete", members: readonly string[]): string {
   return `dn: ${GROUP}\nchangetype: modify\n${verb}: member\n${lines}\n`;
 }
 
-/** One more person than members. */
-function sourceLdif(size: number): string {
-  const records = Array.from({ length: size + 1 }, (_, index) => account(`u${index}`));
-  records.push(`dn: ${GROUP}\nobjectClass: groupOfNames\ncn: all\nmember: ${memberOf(0)}\n\n`);
+function groupLdif(size: number): string {
+  const records = [`dn: ${GROUP}\nobjectClass: groupOfNames\ncn: all\nmember: ${memberOf(0)}\n\n`];
   for (let start = 1; start < size; start += MEMBERS_IN_A_LOAD) {
     const length = Math.min(MEMBERS_IN_A_LOAD, size - start);
     records.push(
@@ -117,9 +113,11 @@ function valuesIn(change: Change): number {
   return [...set, ...edits.flatMap(({ add, remove }) => [add, remove])].flat().length;
 }
 
-async function countAt(place: keyof typeof HOMES, size: number): Promise<void> {
+async function countAt(place: string, size: number): Promise<void> {
   const [source, target] = [await startDirectory(SERVER), await startDirectory(SERVER)];
-  const { home, stop } = await HOMES[place]();
+  const folder = await mkdtemp(join(tmpdir(), "rejoin-bench-"));
+  const aws = place === "aws" ? await startAws() : undefined;
+  let home = openEmbeddedHome(folder);
   const topology = withGroups(source, target);
   async function report(name: string, members: number) {
     const { seconds, read, written, writes, values } = await countedRun(topology, home);
@@ -132,17 +130,27 @@ async function countAt(place: keyof typeof HOMES, size: number): Promise<void> {
     );
   }
   try {
-    await source.write(sourceLdif(size));
-    await report("first sync", size);
-    // These read the load back.
+    await source.write(
+      Array.from({ length: size + 1 }, (_, index) => account(`u${index}`)).join(""),
+    );
+    // The second run reads the load back.
     for (const _run of [1, 2]) await countedRun(topology, home);
+    if (aws) home = await movedToAws(home, aws);
+    await source.write(groupLdif(size));
+    await report("the group arrives", size);
+    await countedRun(topology, home);
     await source.write(edit("add", [memberOf(size)]));
     await report("one joins", size + 1);
     await source.write(edit("delete", [memberOf(7)]));
     await report("one leaves", size);
   } finally {
     await home.close();
-    await Promise.all([stop(), source.destroy(), target.destroy()]);
+    await Promise.all([
+      aws?.stop(),
+      rm(folder, { recursive: true }),
+      source.destroy(),
+      target.destroy(),
+    ]);
   }
 }
 
