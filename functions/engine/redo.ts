@@ -1,8 +1,11 @@
 import type { Space } from "../config/topology.ts";
+import type { Ask } from "../model/approval.ts";
+import { fact } from "../model/facts.ts";
 import type { ValueChange } from "../model/journal.ts";
 import { type StagedObject, unlessEmpty } from "../model/records.ts";
 import type { Reversal } from "../model/reversal.ts";
 import { except, exceptByKey, NO_VALUES, sameValues, type Value } from "../model/values.ts";
+import { isWithheld } from "./approvals.ts";
 import type { Difference } from "./export-flow.ts";
 import { namingAttributes } from "./naming.ts";
 import { isSameName, rdnOf, withoutRename } from "./reversal-names.ts";
@@ -30,6 +33,26 @@ export function withoutRedo(place: Place, reversal: Reversal, difference?: Diffe
   if (difference.kind === "update") return siftUpdate(place, reversal, difference);
   // A real leaver goes ahead. The rest stays held until they have gone, since they may be back.
   return { rest: reversal.deprovisioned ? undefined : difference, redone: reversal };
+}
+
+/** What remains of a hold. What lacks approval is in no difference, and yet has not been mended. */
+export function remainderOf(
+  place: Place,
+  hold: Reversal,
+  difference: Difference | undefined,
+  asks: readonly Ask[],
+): Reversal | undefined {
+  const { redone } = withoutRedo(place, hold, difference);
+  const withheld = asks.filter(isWithheld).map(({ name }) => name);
+  if (withheld.length === 0) return redone;
+  if (asks.some(({ name }) => name === fact.event)) return hold;
+  const waiting = Object.entries(hold.changes).filter(([name]) => withheld.includes(name));
+  const { dn } = place.object;
+  const naming = dn === undefined ? [] : [fact.parent, ...namingAttributes(dn)];
+  const name = naming.some((one) => withheld.includes(one)) ? hold.name : redone?.name;
+  if (hold.created || (!name && waiting.length === 0)) return redone;
+  const rest = redone ?? { ...hold, changes: {}, disabled: undefined, deprovisioned: undefined };
+  return { ...rest, name, changes: { ...rest.changes, ...Object.fromEntries(waiting) } };
 }
 
 function siftUpdate(place: Place, reversal: Reversal, difference: Update): Sifted {

@@ -9,6 +9,7 @@ import { editBetween } from "./members.ts";
 import { importsOf } from "./mirror.ts";
 import { interimDn } from "./naming.ts";
 import { attributeNamed, negotiates } from "./precedence.ts";
+import { laterChanges, withLaterNames } from "./reversal-later.ts";
 import { isTakenBack, withoutRename, withRdnOf } from "./reversal-names.ts";
 import { isVoid } from "./reversal-net.ts";
 import {
@@ -98,7 +99,7 @@ function editTo(
 }
 
 /** What an attribute should hold, unless it does, and why that is not all that it had. */
-function restored({ space, object }: Restoring, name: string, change: PresentChange) {
+function restored({ space, reversal, object }: Restoring, name: string, change: PresentChange) {
   const unless = (reason: string) => ({ values: undefined, reasons: [reason] });
   if (space.secrets.includes(name)) return unless("only a digest of a secret is kept");
   if (!space.attributes.has(name) && !space.mirror?.copies(name)) {
@@ -108,17 +109,23 @@ function restored({ space, object }: Restoring, name: string, change: PresentCha
   const held = object.attributes[name] ?? NO_VALUES;
   const present = held.map(today);
   const lapsed = exceptByKey(change.before.filter(hasLapsed), present, keyOf);
-  const before = except(change.before, lapsed);
+  const before = except([...new Set(change.before)], lapsed);
   const reasons = lapsed.map((value) => `${value} is gone, or has left`);
+  const later = laterChanges(reversal, name, change);
 
   if (change.partial) {
-    const staying = new Set(exceptByKey(present, after, keyOf));
-    const kept = held.filter((value) => staying.has(today(value)));
-    const values = kept.concat(exceptByKey(before, present, keyOf));
+    const touched = later.flatMap((one) => one.before.concat(one.after));
+    const added = except(present, exceptByKey(present, after, keyOf));
+    const removed = exceptByKey(before, present, keyOf);
+    const going = new Set(exceptByKey(added, touched, keyOf));
+    const coming = exceptByKey(removed, touched, keyOf);
+    const redone = except(added.concat(removed), [...going, ...coming]);
+    reasons.push(...redone.map((value) => `${value} has been edited since`));
+    const values = held.filter((value) => !going.has(today(value))).concat(coming);
     return { values: isAlike(values, held) ? undefined : values, reasons };
   }
   if (shows(object, name, change, before)) return { values: undefined, reasons };
-  return shows(object, name, change, after)
+  return later.length === 0 && shows(object, name, change, after)
     ? { values: before, reasons }
     : unless("it has been edited since");
 }
@@ -133,18 +140,20 @@ function shows(
   return forms.some((form) => form && isAlike(form.map(today), values, keyOf));
 }
 
-function renaming({ space, identity, reversal: { name }, object }: Restoring): Progress {
+function renaming({ space, identity, reversal, object }: Restoring): Progress {
+  const { name } = reversal;
   const { anchor, dn } = object;
   if (!name || dn === undefined) return DONE;
   const standsAside = dn === interimDn(space, dn, identity);
-  const newDn = withoutRename(standsAside ? withRdnOf(name.after, dn) : dn, name, name.before);
+  const from = standsAside ? withRdnOf(name.after, dn) : dn;
+  const newDn = withLaterNames(reversal, from, withoutRename(from, name, name.before));
   if (newDn !== dn) return { change: { type: "rename", anchor, dn, newDn }, left: [] };
   return isTakenBack(dn, name) ? DONE : { left: ["its name: it has been renamed since"] };
 }
 
 /** What becomes of an account that the writes created. */
 function withdrawal(restoring: Restoring): Progress {
-  const { space, reversal, object, standingOf } = restoring;
+  const { space, reversal, object } = restoring;
   const { anchor, dn } = object;
   const fate = reversal.undo?.created ?? "keep";
   if (fate === "keep") return { left: ["it was created, and is kept"] };
@@ -157,17 +166,27 @@ function withdrawal(restoring: Restoring): Progress {
       ? DONE
       : { change: { type: "modify", anchor, dn, set: space.disabled }, left: [] };
   }
-  const edited = Object.entries(reversal.changes).find((entry) => {
-    const [name] = entry;
-    const change = presentChange(space, reversal, entry, standingOf);
-    // References follow others' names, and a server may hash a secret.
-    const mayDiffer =
-      change.partial || flowTo(space, name)?.reference || space.secrets.includes(name);
-    return !mayDiffer && !shows(object, name, change, change.after) && !(name in space.disabled);
-  });
+  const references = space.outbound.flows.flatMap(({ to, reference }) => (reference ? to : []));
+  const names = union(Object.keys(reversal.changes), references);
+  const edited = names.find((name) => isEditedSinceCreation(restoring, name));
   if (!edited) return { change: { type: "delete", anchor, dn }, left: [] };
-  const attribute = space.attributes.get(edited[0]) ?? edited[0];
+  const attribute = space.attributes.get(edited) ?? edited;
   return { left: [`it was created, and is kept, as ${attribute} has been edited since`] };
+}
+
+function isEditedSinceCreation(restoring: Restoring, name: string): boolean {
+  const { space, reversal, object, standingOf } = restoring;
+  // A server may hash a secret.
+  if (space.secrets.includes(name) || name in space.disabled) return false;
+  const written = reversal.changes[name] ?? { before: NO_VALUES, after: NO_VALUES };
+  const change = presentChange(space, reversal, [name, written], standingOf);
+  const { after, today, keyOf } = change;
+  if (!change.partial && !flowTo(space, name)?.reference) {
+    return !shows(object, name, change, after) || laterChanges(reversal, name, change).length > 0;
+  }
+  // Only a gain counts, since this very undo may have deleted those that it pointed to.
+  const present = (object.sent?.[name] ?? object.attributes[name] ?? NO_VALUES).map(today);
+  return exceptByKey(present, after, keyOf).length > 0;
 }
 
 export function showsDisabled({ disabled }: Space, { attributes, sent }: StagedObject): boolean {

@@ -56,12 +56,18 @@ export interface Reversal {
   readonly disabled?: boolean;
   /** The attributes whose former values were that system's own word. */
   readonly theirs?: readonly string[];
+  /** By run, what later runs have written to the same. It is kept until the restoration is done. */
+  readonly later?: Readonly<Record<string, Pick<Reversal, "changes" | "name">>>;
   /** By attribute, then by name. Accounts may be renamed, and identities stay. */
   readonly referents?: Readonly<Record<string, Readonly<Record<string, Referent>>>>;
 }
 
 /** The `action` of the journal's entries about what could not be restored. */
 export const NOT_RESTORED = "not restored";
+
+export function isToBeDeleted({ created, undo }: Reversal): boolean {
+  return created === true && undo?.created === "delete";
+}
 
 export function causeOf({ run }: Pick<Undo, "run">): string {
   return `undo ${run}`;

@@ -1,13 +1,12 @@
 import { connectorOf } from "../model/ids.ts";
 import { NOT_RESTORED, type Undo } from "../model/reversal.ts";
 import type { Report, RunRequest } from "../model/run.ts";
-import { scanInbox } from "../store/records/inbox.ts";
+import { hasDecisions, scanInbox } from "../store/records/inbox.ts";
 import { getManifest } from "../store/records/manifest.ts";
 import { listName, listsWithWork } from "../store/records/work.ts";
-import { undoneItemId } from "../workflow/restore/inbox.ts";
 import { startOf } from "../workflow/restore/undoable.ts";
 import { isRestoring } from "../workflow/schedule.ts";
-import { listInbox, type ShownItem } from "./inbox.ts";
+import { findItems, type ShownItem } from "./inbox.ts";
 import type { ShownEntry } from "./journal/entries.ts";
 import { readJournal } from "./journal/journal.ts";
 import { plan } from "./plan/plan.ts";
@@ -76,9 +75,11 @@ async function outcomeOf(site: Site, wish: Undo, report: Report, close: Undoing[
   const entries = (kind: ShownEntry["kind"]) =>
     readJournal(site, { run: report.run, since, kinds: [kind] });
   const lists = await listsWithWork(home.table);
-  const othersWait = topology.spaces.some(
-    ({ id }) => lists.has(listName("refusedUpdates", id)) || lists.has(listName("create", id)),
-  );
+  const othersWait =
+    (await hasDecisions(home.table)) ||
+    topology.spaces.some(
+      ({ id }) => lists.has(listName("refusedUpdates", id)) || lists.has(listName("create", id)),
+    );
   return {
     report,
     othersWait,
@@ -121,7 +122,8 @@ async function* notRestoredIn(
 }
 
 async function* holdsOf(site: Site, { run }: Undo): AsyncGenerator<ShownItem> {
-  for await (const item of listInbox(site)) {
-    if (item.id === undoneItemId(item.connector, run)) yield item;
+  for await (const page of findItems(site, { kind: ["held"] })) {
+    for (const { item, shown } of page)
+      if (item.kind === "held" && item.undone === run) yield shown;
   }
 }

@@ -16,9 +16,9 @@ const renamed = (from, to) => person(to, { description: from });
 async function sales(options) {
   const trees = await twoTrees(options);
   await trees.sync(people(STAFF) + group("Sales", ["ann", "bo", "cy"]));
-  async function feed(ldif) {
+  async function feed(ldif, request) {
     await trees.site.write("source.ldif", ldif);
-    return trees.site.run();
+    return trees.site.run(request);
   }
   return { ...trees, feed, members: async () => (await trees.groups()).Sales };
 }
@@ -71,7 +71,16 @@ describe("an undo of memberships", () => {
   ])("follows accounts that are renamed back, where the server %s", async (_, target) => {
     const { site, feed, members } = await sales({ servers: { target } });
     const badPeople = renamed("ann", "x") + renamed("bo", "y") + person("cy") + renamed("di", "z");
-    const bad = await feed(badPeople + group("Sales", ["x", "cy", "z"]));
+    /** The overlay has its turn first, so the run has to take Bo out under both names. */
+    const wrap = (connector) => ({
+      async write(type, changes) {
+        const outcomes = await connector.write(type, changes);
+        if (target === REFINT && changes.some(({ newDn }) => newDn === dnOf("y")))
+          await expect.poll(members, { timeout: 10_000 }).toContain("y");
+        return outcomes;
+      },
+    });
+    const bad = await feed(badPeople + group("Sales", ["x", "cy", "z"]), { wrap });
 
     expect(await undoRun(site, bad)).toMatchObject({ left: [] });
 

@@ -12,7 +12,7 @@ import { getItems } from "../../store/records/inbox.ts";
 import { getReversals } from "../../store/records/reversals.ts";
 import { latestRuns } from "../../store/records/runs.ts";
 import type { Table } from "../../store/table.ts";
-import { runHeldBy, undoneItemId } from "../../workflow/restore/inbox.ts";
+import { holdOn } from "../../workflow/restore/inbox.ts";
 import { itemsMentioning } from "../search/scan.ts";
 
 export type Cause =
@@ -99,11 +99,11 @@ export async function fromBrake(
 export async function fromUndo({ table }: Inquiry, space: Space, id: string): Promise<Reason[]> {
   const reversals = (await getReversals(table, space.id, [id])).get(id) ?? [];
   return reversals
-    .flatMap((reversal) => runHeldBy(reversal) ?? [])
-    .map((run) => ({
+    .flatMap((reversal) => holdOn(space, reversal) ?? [])
+    .map(({ run, id: item }) => ({
       cause: "held",
       detail: `the run ${run} was undone`,
-      item: undoneItemId(space.connector, run),
+      item,
     }));
 }
 

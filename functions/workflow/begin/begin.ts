@@ -28,6 +28,8 @@ const CARRIED_OVER = [
   ["postponed", "leave"],
   ["refusedCreations", "reverseJoin"],
   ["refusedUpdates", "update"],
+  ["refusedRestorations", "restore"],
+  ["refusedReferences", "restoreReferences"],
 ] as const;
 
 export interface Start {
@@ -49,8 +51,11 @@ export async function begin(runtime: Runtime, { execution, input }: Start): Prom
     await takeUpTopology(runtime, run);
     const context = await openContext(runtime, run);
     await takeUpPlan(context);
-    await applyDecisions(context);
-    await applyDirectives(context);
+    // An undo writes nothing else, so what people have asked for waits for the next run.
+    if (!request.undo) {
+      await applyDecisions(context);
+      await applyDirectives(context);
+    }
     await refuseToOvertake(context);
     await takeUpUndo(context);
     await requestFirstSteps(context);

@@ -111,7 +111,7 @@ function nextWrite(batch: Batch, { brake, holds }: Guards, account: Account, vie
   const excuses = [...union(account.task.excuses, excusesFor(approval.asks, object))];
   const task = excuses.length > 0 ? { ...account.task, excuses } : account.task;
   const identity = remember(batch, account, assessment);
-  const permit = holds.permit(id, object, assessment.difference);
+  const permit = holds.permit(id, assessment);
   if (!permit.difference) {
     brake.withdraw(id);
     return undefined;

@@ -1,13 +1,13 @@
-import type { Difference, OutboundView } from "../../engine/export-flow.ts";
+import type { Assessment, Difference, OutboundView } from "../../engine/export-flow.ts";
 import { followingIn } from "../../engine/following.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
-import { withoutRedo } from "../../engine/redo.ts";
+import { remainderOf, withoutRedo } from "../../engine/redo.ts";
 import type { StandingOf } from "../../engine/reversal-values.ts";
 import { isEntitled } from "../../engine/scope.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
-import type { Reversal } from "../../model/reversal.ts";
+import { isToBeDeleted, type Reversal } from "../../model/reversal.ts";
 import { type Task, WHOLE_INBOX } from "../../model/work.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
@@ -44,7 +44,7 @@ export class Holds {
     this.#standingOf = standingOf;
   }
 
-  permit(id: string, object: StagedObject, wanted: Difference | undefined): Permit {
+  permit(id: string, { object, difference: wanted, approval }: Assessment): Permit {
     let [difference, counted] = [wanted, wanted];
     if (!this.#reversals.has(id)) return { difference, counted, isHeld: false };
     const remaining = this.#narrow(id, (hold) => {
@@ -52,7 +52,7 @@ export class Holds {
       const place = { space: this.#batch.space, object, standingOf };
       if (!hold.approved) difference = withoutRedo(place, hold, difference).rest;
       counted = withoutRedo(place, hold, counted).rest;
-      return withoutRedo(place, hold, wanted).redone;
+      return remainderOf(place, hold, wanted, approval?.asks ?? []);
     });
     return { difference, counted, isHeld: remaining.length > 0 };
   }
@@ -65,9 +65,8 @@ export class Holds {
       identity &&
       lacksAccount(identity, space) &&
       unlessFaulty(() => isEntitled(space, identity, valuesOf(type, identity), asOf)) !== false;
-    const isCreation = ({ created, undo }: Reversal) => created && undo?.created === "delete";
-    return this.#narrow(id, (hold) => (isOwed && isCreation(hold) ? hold : undefined)).find(
-      isCreation,
+    return this.#narrow(id, (hold) => (isOwed && isToBeDeleted(hold) ? hold : undefined)).find(
+      isToBeDeleted,
     );
   }
 
@@ -85,11 +84,11 @@ export class Holds {
   }
 
   /** What is still being restored is left whole. */
-  #narrow(id: string, remainderOf: (hold: Reversal) => Reversal | undefined): Reversal[] {
+  #narrow(id: string, narrowed: (hold: Reversal) => Reversal | undefined): Reversal[] {
     const { space, ledger } = this.#batch;
     const before = this.#reversals.get(id) ?? [];
     const after = before.flatMap((reversal) => {
-      const remainder = reversal.undo && remainderOf(reversal);
+      const remainder = reversal.undo && narrowed(reversal);
       return reversal.pending.length > 0 ? reversal : (remainder ?? []);
     });
     if (!isSameRecord(after, before)) ledger.writeAfterwards(putReversals(space.id, id, after));

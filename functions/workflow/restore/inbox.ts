@@ -18,16 +18,17 @@ interface Pile {
   count: number;
 }
 
-export function undoneItemId(connector: string, run: string): string {
-  return markedItemId("held", "undone", connector, run);
+/**
+ * The item that holds this account, if one does, and the run that was undone. Each undo has items
+ * of its own, which can only shrink, so an answer never covers more than was shown.
+ */
+export function holdOn({ connector }: Space, { undo, approved, created }: Reversal) {
+  if (!undo || approved || (created && undo.created === "keep")) return undefined;
+  const { run, epoch } = undo;
+  return { run, id: markedItemId("held", "undone", connector, run, String(epoch)) };
 }
 
-/** The run whose undoing holds this account, if it does. */
-export function runHeldBy({ undo, approved, created }: Reversal): string | undefined {
-  return approved || (created && undo?.created === "keep") ? undefined : undo?.run;
-}
-
-/** Shows the holds in the inbox, as one item for each connector and undone run. */
+/** Shows the holds in the inbox, as one item for each connector and undo. */
 export async function countUndone(context: Context): Promise<void> {
   const { table, ledger } = context;
   const known = new Map<string, HeldItem>();
@@ -48,9 +49,9 @@ async function gather({ table, topology }: Context): Promise<Map<string, Pile>> 
   for (const space of topology.spaces) {
     for await (const page of scanReversals(table, space.id)) {
       for (const reversal of [...page.values()].flat()) {
-        const run = runHeldBy(reversal);
-        if (run === undefined) continue;
-        const id = undoneItemId(space.connector, run);
+        const hold = holdOn(space, reversal);
+        if (!hold) continue;
+        const { id, run } = hold;
         const pile = piles.get(id) ?? { space, run, sample: [], count: 0 };
         piles.set(id, pile);
         if (pile.count++ < SAMPLE_SIZE)
@@ -79,8 +80,8 @@ export async function settleUndone(context: Context, item: HeldItem, answer: Dec
     if (current) ledger.writeFirst(putItem({ ...current, status: "rejected" }));
     return;
   }
-  const isReleased = (reversal: Reversal) => runHeldBy(reversal) === item.undone;
   for (const space of topology.spaces.filter(({ connector }) => connector === item.connector)) {
+    const isReleased = (reversal: Reversal) => holdOn(space, reversal)?.id === item.id;
     for await (const page of scanReversals(table, space.id)) {
       for (const [id, all] of page) {
         const released = all.filter(isReleased);

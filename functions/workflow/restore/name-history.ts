@@ -8,20 +8,23 @@ export type Holders = Map<string, string | null>;
 
 /**
  * Who had these names `before` a run and `after` it, as far as they have changed hands since. A
- * newcomer must not get the groups of whoever had their name.
+ * newcomer must not get the groups of whoever had their name. `renamed` are those to whom the run gave one.
  */
 export async function holdersAround(
   { table, space }: SpaceContext,
   { run, since }: { run: string; since: number },
   keys: ReadonlySet<string>,
   keyOf: (name: string) => string,
-): Promise<{ before: Holders; after: Holders }> {
+): Promise<{ before: Holders; after: Holders; renamed: Holders }> {
   const [before, after]: [Holders, Holders] = [new Map(), new Map()];
+  const renamed: Holders = new Map();
   let hasBegun = false;
   for await (const entries of entriesOf(table, { since })) {
     for (const entry of entries) {
       if (entry.kind !== "write" || connectorOf(entry.space ?? "") !== space.connector) continue;
       hasBegun ||= entry.run === run;
+      const given = entry.run === run && entry.newDn && keyOf(entry.newDn);
+      if (given && keys.has(given)) renamed.set(given, entry.identity ?? null);
       for (const [name, holder] of hasBegun ? handoversIn(entry) : []) {
         const key = keyOf(name);
         if (!keys.has(key)) continue;
@@ -30,7 +33,7 @@ export async function holdersAround(
       }
     }
   }
-  return { before, after };
+  return { before, after, renamed };
 }
 
 /** Each name that a write gives up or takes, with who had it until then. */

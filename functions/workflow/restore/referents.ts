@@ -5,7 +5,7 @@ import { valuesOf } from "../../engine/precedence.ts";
 import type { StandingOf } from "../../engine/reversal-values.ts";
 import { referenceTo } from "../../engine/wakes.ts";
 import { isWithin } from "../../model/dn.ts";
-import type { Referent, Reversal } from "../../model/reversal.ts";
+import { isToBeDeleted, type Referent, type Reversal } from "../../model/reversal.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { type SpaceContext, typeNamed } from "../batch.ts";
 import { objectsNamed } from "../names.ts";
@@ -23,16 +23,21 @@ export async function withReferents(
   const found = new Map<Reversal, Reversal["referents"]>(fresh.map((one) => [one, {}]));
   for (const { to, reference } of context.space.outbound.flows) {
     if (!reference) continue;
-    const changing = fresh.filter(({ changes, created }) => changes[to] && !created);
+    const changing = fresh.filter((one) => one.changes[to] && (!one.created || isToBeDeleted(one)));
     for (const run of new Set(changing.map(({ undo }) => undo?.run))) {
       const ofRun = changing.filter(({ undo }) => undo?.run === run);
       const namesIn = ({ changes }: Reversal) =>
         SIDES.flatMap((side) => changes[to]?.[side].map((name) => ({ side, name })) ?? []);
       const names = ofRun.flatMap(namesIn).map(({ name }) => name);
-      const find = await lookUp(context, reference, names, ofRun[0]?.undo);
+      const { find, renamedTo } = await lookUp(context, reference, names, ofRun[0]?.undo);
       for (const reversal of ofRun) {
+        const former = reversal.changes[to]?.before.flatMap((name) => find(name, "before") ?? []);
+        const byId = new Map(former?.map((referent) => [referent.id, referent]));
         const meant = namesIn(reversal).flatMap(({ side, name }) => {
-          const referent = find(name, side);
+          const holder = find(name, side);
+          // A server that follows renames itself has the run take a member out under both names.
+          const renamed = holder?.id ? undefined : renamedTo(name);
+          const referent = (renamed && byId.get(renamed)) || holder;
           return referent ? [[name, referent] as const] : [];
         });
         found.set(reversal, { ...found.get(reversal), [to]: Object.fromEntries(meant) });
@@ -93,7 +98,7 @@ async function lookUp(
   const spaces = reference.by ? [] : spacesFor(context, reference.types);
   const present = await presentAmong(context, spaces, keys);
 
-  return (name: string, side: (typeof SIDES)[number]): Referent | undefined => {
+  const find = (name: string, side: (typeof SIDES)[number]): Referent | undefined => {
     const key = keyOf(name);
     const then = earlier?.[side].get(key);
     const owner = then === undefined ? owners.get(key) : formerOwners.get(then ?? "");
@@ -102,6 +107,7 @@ async function lookUp(
     const isGone = !present.has(key) && spaces.some((other) => wouldShow(other, name));
     return then !== undefined || isGone ? {} : undefined;
   };
+  return { find, renamedTo: (name: string) => earlier?.renamed.get(keyOf(name)) };
 }
 
 async function presentAmong(

@@ -8,7 +8,7 @@ import { withEchoExpected } from "../../engine/restored-copy.ts";
 import { withHiddenRenames } from "../../engine/reversal-values.ts";
 import { pointsToIdentityTerm } from "../../engine/terms.ts";
 import { type Identity, isSameRecord, withLink } from "../../model/records.ts";
-import { NOT_RESTORED, type Part, type Reversal } from "../../model/reversal.ts";
+import { isToBeDeleted, NOT_RESTORED, type Part, type Reversal } from "../../model/reversal.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
 import { type Batch, idsIn } from "../batch.ts";
@@ -33,7 +33,10 @@ export async function restore(batch: Batch, step: Step): Promise<void> {
   const isDue = ({ pending }: Reversal) => PARTS_OF[step].some((part) => pending.includes(part));
   const stored = await getReversals(table, space.id, idsIn(batch));
   const due = [...stored.values()].flatMap((all) => all.find(isDue) ?? []);
-  const pinned = await withReferents(batch, step === "restoreReferences" ? due : []);
+  const pinned = await withReferents(
+    batch,
+    step === "restoreReferences" ? due : due.filter(isToBeDeleted),
+  );
   const standingOf = await standingsIn(batch, due.map(pinned));
   const whereIs = await whereaboutsOf(batch, stored);
 
@@ -65,7 +68,7 @@ function advance(
 ): Advance {
   let { reversal } = known;
   if (found.reason !== undefined) {
-    const isAsWished = found === GONE && reversal.created && reversal.undo?.created === "delete";
+    const isAsWished = found === GONE && isToBeDeleted(reversal);
     if (isAsWished) return { reversal: { ...reversal, pending: [] } };
     noteLeft(batch, id, reversal, [found.reason]);
     // An earlier undo of the same run may have deleted it, and its hold ends here.
@@ -87,7 +90,8 @@ function advance(
     if (part === "references") follow(batch, id, reversal);
     reversal = { ...reversal, pending: reversal.pending.filter((other) => other !== part) };
   }
-  return reversal.undo || reversal.pending.length > 0 ? { reversal } : {};
+  if (reversal.pending.length > 0) return { reversal };
+  return reversal.undo ? { reversal: { ...reversal, later: undefined } } : {};
 }
 
 function noteLeft({ space, ledger }: Batch, id: string, at: Reversal, reasons: readonly string[]) {

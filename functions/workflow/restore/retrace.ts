@@ -1,11 +1,13 @@
+import { withLaterWrite } from "../../engine/reversal-later.ts";
 import { isContinuedBy, type Written, withWrite } from "../../engine/reversal-net.ts";
 import { LANES } from "../../model/ids.ts";
 import { causeOf, NOT_RESTORED, PARTS, type Reversal } from "../../model/reversal.ts";
 import { type Task, WHOLE_INBOX, WHOLE_JOURNAL } from "../../model/work.ts";
 import { hasOpenIntents } from "../../store/records/intents.ts";
 import { journalOf } from "../../store/records/journal.ts";
-import { getReversals } from "../../store/records/reversals.ts";
+import { getReversals, putReversals } from "../../store/records/reversals.ts";
 import { type Context, inSpace, type SpaceContext } from "../batch.ts";
+import { writesAfter } from "./later-writes.ts";
 import { schedule } from "./schedule.ts";
 import { startOf } from "./undoable.ts";
 
@@ -59,6 +61,24 @@ async function retraceLane(context: Context, lane: string, undo: Order) {
     if (writes.length >= runtime.tuning.batchSize) await store(context, undo, writes.splice(0));
   }
   await store(context, undo, writes);
+  await noteLaterWrites(context, lane, undo);
+}
+
+async function noteLaterWrites({ table, ledger }: Context, lane: string, undo: Order) {
+  for await (const page of writesAfter(table, lane, undo)) {
+    for (const space of new Set(page.flatMap((write) => write.space ?? []))) {
+      const writes = page.filter((write) => write.space === space);
+      const ids = writes.flatMap(({ identity }) => identity ?? []);
+      for (const [id, all] of await getReversals(table, space, ids)) {
+        const own = writes.filter(({ identity }) => identity === id);
+        const next = all.map((one) =>
+          one.undo?.epoch === undo.epoch ? own.reduce(withLaterWrite, one) : one,
+        );
+        ledger.writeFirst(putReversals(space, id, next));
+      }
+    }
+    await ledger.commit();
+  }
 }
 
 async function store(context: Context, undo: Order, writes: readonly Written[]) {
