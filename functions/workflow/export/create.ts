@@ -10,7 +10,7 @@ import { send } from "./send.ts";
 export async function create(batch: Batch): Promise<void> {
   const { space, ledger } = batch;
   const awaiting = await awaitingAccounts(batch);
-  const viewOf = await outboundViews(batch, awaiting);
+  const viewOf = await outboundViews(batch, awaiting, batch);
 
   const planned: Planned[] = [];
   for (const subject of awaiting) {

@@ -1,3 +1,4 @@
+import { MANY_REFERENCES } from "../../engine/consequences.ts";
 import type { Match, Party } from "../../engine/join.ts";
 import type { Retry } from "../../model/inbox.ts";
 import type { Batch } from "../batch.ts";
@@ -28,6 +29,10 @@ export async function linkMatches(
   });
   const viewOf = await inboundViews(batch, pairs);
   for (const { subject, ...found } of pairs) {
+    // That step remembers what a large group's members resolve to, before its first change needs it.
+    if (Object.values(found.object.attributes).some(({ length }) => length >= MANY_REFERENCES)) {
+      batch.ledger.enqueue("flow", batch.space.id, { id: found.object.anchor });
+    }
     batch.cases.attempt(
       { step, task: { id: subject.id } },
       () => labelFor(batch, around, subject),

@@ -28,7 +28,7 @@ export async function project(batch: Batch): Promise<void> {
   }
 
   const found = await identitiesFor(batch, around, objects);
-  const viewOf = await inboundViews(batch, found);
+  const viewOf = await inboundViews(batch, found, batch);
   for (const { object, identity, isNew } of found) {
     const by = around.standsAlone(object.anchor) ? PROJECTED_BY_HAND : "projection";
     const projection = { object, identity, by };
