@@ -27,8 +27,28 @@ export interface Attempt {
   /** The identity's. */
   readonly values: Attributes;
   readonly account?: StagedObject;
+  /** The account is the identity's, and not one that it has given up. */
+  readonly isLinked: boolean;
   /** We made the account, and did not find it. */
   readonly isProvisioned: boolean;
+}
+
+/** Which of an identity's planned changes a write is judged by. It may have several accounts in a run. */
+export function changeFor<T extends SavedChange>(attempt: Attempt, changes: readonly T[]) {
+  const { space, account, intent, isLinked } = attempt;
+  if (!account) return creationAmong(changes, intent.identity);
+  const named = changes.filter((planned) => hasPlannedName(space, account, planned));
+  return (
+    named.find((planned) => !objectionTo(attempt, planned)) ??
+    named.find(({ type }) => type !== "add") ??
+    (isLinked ? creationAmong(changes, intent.identity) : undefined)
+  );
+}
+
+/** Failing that, the change of the account that the identity was to keep or lose. */
+export function creationAmong<T extends SavedChange>(changes: readonly T[], identity: string) {
+  const own = changes.filter((planned) => planned.identity === identity);
+  return own.find(({ type }) => type === "add") ?? own.find(({ unlinked }) => !unlinked);
 }
 
 /** Why a write may not go under a plan, if it may not. */
@@ -55,8 +75,10 @@ export function isAsSeen(space: Space, account: StagedObject, planned: SavedChan
   return (
     hasPlannedName(space, account, planned) &&
     restDigest(space, held, planned.attributes) === planned.rest &&
-    Object.entries(planned.attributes).every(([name, values]) =>
-      isOnItsWay(space, name, held[name], values),
+    Object.entries(planned.attributes).every(
+      ([name, values]) =>
+        (planned.emptied?.includes(name) && !held[name]?.length) ||
+        isOnItsWay(space, name, held[name], values),
     )
   );
 }
@@ -101,7 +123,7 @@ function isPartOf(planned: SavedChange, { space, intent: { change }, account }: 
     const { remove, add, via } = planned.attributes[name] ?? UNTOUCHED;
     const isHalfReplaced = change.type === "modify" && change.set[name]?.length === 0 && add[0];
     return (
-      !isHalfReplaced &&
+      (!isHalfReplaced || planned.emptied?.includes(name)) &&
       beyond(space, name, written.add, add.concat(via)).length === 0 &&
       beyond(space, name, written.remove, remove.concat(via)).length === 0
     );

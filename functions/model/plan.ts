@@ -5,25 +5,38 @@ import type { Value } from "./values.ts";
 export interface PlannedValues {
   readonly remove: readonly Value[];
   readonly add: readonly Value[];
-  /** Written on the way, and taken away again. */
+  /** Written on the way and taken away again, or the reverse. */
   readonly via: readonly Value[];
 }
 
-/** The net change of one identity's account, as a saved plan has it. */
+/** The net change of one account, as a saved plan has it. */
 export interface SavedChange {
   readonly space: string;
+  /** For whom it is written last, and for whom before that. */
   readonly identity: string;
+  readonly formerly?: readonly string[];
+  /** It is still there in the end, and is not that identity's. */
+  readonly unlinked?: true;
+  /** It is deleted, and the identity has another in the end. */
+  readonly replaced?: true;
   readonly type: Change["type"];
   /** Its DN, or else its anchor. */
   readonly name: string;
   readonly newName?: string;
   /** The DNs that it has on the way. */
   readonly via?: readonly string[];
+  /** The attributes that lose all their values on the way. */
+  readonly emptied?: readonly string[];
   /** A digest of what the account has, and the plan leaves alone. */
   readonly rest: string;
   /** Digests of the identity's values. There are several where a write flows back into them. */
   readonly sources: readonly string[];
   readonly attributes: Readonly<Record<string, PlannedValues>>;
+}
+
+export interface StoredChange extends SavedChange {
+  /** Its identity and its place in the plan. */
+  readonly id: string;
 }
 
 export const REASONS = {

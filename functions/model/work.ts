@@ -31,7 +31,13 @@ export type StepName =
   | "closePlan";
 
 /** A step's pending list, or tasks that wait for the next run: of `leave`, or kept back by a plan or an undo. */
-export type ListKind = StepName | "postponed" | "refusedCreations" | "refusedUpdates";
+export type ListKind =
+  | StepName
+  | "postponed"
+  | "refusedCreations"
+  | "refusedUpdates"
+  | "refusedRestorations"
+  | "refusedReferences";
 
 /** One entry in a list of pending work. */
 export interface Task {
@@ -56,6 +62,8 @@ export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
   "update",
   "refusedCreations",
   "refusedUpdates",
+  "refusedRestorations",
+  "refusedReferences",
 ]);
 
 /** The subject of `retrace`. */

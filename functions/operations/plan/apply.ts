@@ -1,21 +1,20 @@
 import { randomBytes } from "node:crypto";
 import { connectorOf } from "../../model/ids.ts";
-import type { Refusal } from "../../model/plan.ts";
+import type { Refusal, StoredChange } from "../../model/plan.ts";
 import type { Report, RunRequest } from "../../model/run.ts";
 import { getManifest } from "../../store/records/manifest.ts";
 import {
   getPlanHead,
   type PlanHead,
   putPlanHead,
+  putSavedChanges,
   removePlan,
-  savedChangeRecords,
   scanRefusals,
 } from "../../store/records/plans.ts";
-import type { Write } from "../../store/table.ts";
 import type { Site } from "../site.ts";
 import { readPlan } from "./read.ts";
 
-const RECORDS_AT_ONCE = 500;
+const CHANGES_AT_ONCE = 250;
 
 export type ShownRefusal = Omit<Refusal, "space"> & { readonly connector: string };
 
@@ -56,14 +55,16 @@ export async function applyPlan(
 }
 
 async function store({ topology, home }: Site, head: PlanHead, file: string): Promise<RunRequest> {
-  const records: Write[] = [];
+  const waiting: StoredChange[] = [];
+  let count = 0;
   const changes = new Map<string, number>();
   const { digest, mode, provision, connectors } = await readPlan(file, topology, async (change) => {
     changes.set(change.space, (changes.get(change.space) ?? 0) + 1);
-    records.push(...savedChangeRecords(head.id, change));
-    if (records.length >= RECORDS_AT_ONCE) await home.table.write(records.splice(0));
+    waiting.push({ ...change, id: `${change.identity}#${count++}` });
+    if (waiting.length >= CHANGES_AT_ONCE)
+      await putSavedChanges(home.table, head.id, waiting.splice(0));
   });
-  await home.table.write(records);
+  await putSavedChanges(home.table, head.id, waiting);
   const contents = { digest, topology: topology.digest, changes: Object.fromEntries(changes) };
   await putPlanHead(home.table, { ...head, contents });
   return { mode, provision, connectors, plan: head.id };

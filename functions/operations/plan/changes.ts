@@ -41,7 +41,9 @@ export async function* savedChangesIn({ topology, home }: Site, recorder: Record
     const identities = await getIdentities(home.table, ids);
     for (const { trail, after } of touched) {
       const identity = identities.get(trail.identity);
-      const change = savedChange(space, trail, after, identity ? valuesOf(type, identity) : {});
+      const values = identity ? valuesOf(type, identity) : {};
+      const linked = identity?.links[space.slot]?.anchor;
+      const change = savedChange(space, trail, { after, values, linked });
       if (change) yield change;
     }
   }

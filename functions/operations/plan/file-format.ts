@@ -25,13 +25,19 @@ const adoption = z.strictObject({
   by: z.string(),
 });
 
+const identity = z.string().regex(/^[0-9a-f]{24}$/);
+
 const account = z.strictObject({
   do: z.enum(["add", "modify", "rename", "delete"]),
   name: z.string(),
   to: z.string().optional(),
   via: z.array(z.string()).readonly().optional(),
   in: z.string(),
-  identity: z.string().regex(/^[0-9a-f]{24}$/),
+  identity,
+  formerly: z.array(identity).readonly().optional(),
+  unlinked: z.literal(true).optional(),
+  replaced: z.literal(true).optional(),
+  emptied: z.array(z.string()).readonly().optional(),
   rest: z.string(),
   sources: z.array(z.string()).readonly(),
 });

@@ -1,31 +1,29 @@
 import type { ConnectorPlan, Space, Topology } from "../../config/topology.ts";
 import type { Connector } from "../../connectors/contract.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { extended, type Trail } from "../../engine/plan-net-change.ts";
+import type { Step } from "../../engine/plan-net-change.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import type { Change, Outcome } from "../../model/change.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import { getById, put, scan } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import type { Key, Table, Write } from "../../store/table.ts";
+import type { Table } from "../../store/table.ts";
 import { typeNamed } from "../../workflow/batch.ts";
 import type { Sent } from "../../workflow/export/record.ts";
 import { accountsOf } from "../../workflow/links.ts";
 import type { StandIn } from "../run.ts";
-
-/** So much of a name decides its place in the list, and fits in a key. */
-const SORTED_CHARACTERS = 200;
+import { Trails } from "./trails.ts";
 
 /** Stands in for the writers of a plan: it calls each write done, and notes what it would touch. */
 export class Recorder implements StandIn {
   readonly #table: Table;
   readonly #topology: Topology;
+  readonly #trails: Trails;
   readonly #written = new Set<string>();
   #created = 0;
 
   constructor(table: Table, topology: Topology) {
     this.#table = table;
     this.#topology = topology;
+    this.#trails = new Trails(table);
   }
 
   inPlaceOf(connector: Connector, plan: ConnectorPlan): Connector {
@@ -52,28 +50,20 @@ export class Recorder implements StandIn {
     outcomes: readonly Outcome[],
   ) => {
     const type = typeNamed(this.#topology, space.type);
-    const trails = await this.#trailsOf(
-      space,
-      writes.map(({ identity }) => identity.id),
-    );
-    const records = writes.flatMap(({ identity, intent, before }, index): Write[] => {
+    const steps = writes.flatMap(({ identity, intent: { change }, before }, index): Step[] => {
       const outcome = outcomes[index];
       if (outcome?.status !== "done") return [];
-      const { id } = identity;
       const { anchor } = outcome;
-      const known = trails.get(id);
-      const step = { anchor, identity: id, before, values: valuesOf(type, identity) };
-      const trail = put(trailKey(space, id), extended(space, known, step));
-      const name = nameOf({ anchor, dn: intent.change.dn });
-      return known ? [trail] : [trail, put(placeKey(space, name, id), id)];
+      const values = valuesOf(type, identity);
+      const isDeleted = change.type === "delete";
+      return [{ anchor, dn: change.dn, identity: identity.id, isDeleted, before, values }];
     });
-    await this.#table.write(records);
+    await this.#trails.extend(space, steps);
   };
 
   /** In order of name, each with the account as the plan leaves it. */
   async *touchedIn(space: Space) {
-    for await (const ids of scan<string>(this.#table, { partition: `touched#${space.id}` })) {
-      const trails = [...(await this.#trailsOf(space, ids)).values()];
+    for await (const trails of this.#trails.inOrder(space)) {
       const anchors = trails.map(({ anchor }) => anchor);
       const objects = await getObjects(this.#table, space.id, anchors);
       // An anchor that is a DN changes when a container above it moves.
@@ -88,14 +78,9 @@ export class Recorder implements StandIn {
       yield trails.map((trail) => {
         const object = objects.get(trail.anchor) ?? moved.get(trail.identity);
         // In a file, the anchor of a deleted account may have gone to another.
-        const isTheirs = (object?.identity ?? trail.identity) === trail.identity;
-        return { trail, after: isTheirs ? object : undefined };
+        return { trail, after: trail.isDeleted ? undefined : object };
       });
     }
-  }
-
-  #trailsOf(space: Space, ids: readonly string[]) {
-    return getById<Trail>(this.#table, ids, (id) => trailKey(space, id));
   }
 
   #outcomeOf(space: Space, change: Change): Outcome {
@@ -103,13 +88,4 @@ export class Recorder implements StandIn {
     const anchor = known ?? `planned-${String(++this.#created).padStart(10, "0")}`;
     return { status: "done", anchor };
   }
-}
-
-function trailKey(space: Space, identity: string): Key {
-  return { partition: `trails#${space.id}`, sort: identity };
-}
-
-function placeKey(space: Space, name: string, identity: string): Key {
-  const start = name.slice(0, SORTED_CHARACTERS).replace(/[\p{Cc}\p{Cs}]/gu, "");
-  return { partition: `touched#${space.id}`, sort: `${start.toLowerCase()} ${identity}` };
 }

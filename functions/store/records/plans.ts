@@ -1,9 +1,10 @@
 import { LANES } from "../../model/ids.ts";
-import type { Refusal, SavedChange } from "../../model/plan.ts";
+import type { Refusal, StoredChange } from "../../model/plan.ts";
 import type { Key, Table, Write } from "../table.ts";
 import { getById, getOne, put, remove, removeAll, scan, scanItems } from "./json.ts";
 
-// A saved plan lies here while it is applied: a head, a record for each change, and the refusals.
+// A saved plan lies here while it is applied: a head, a record for each change, a list of
+// the changes of each identity, and the refusals.
 // It is stored without the lease, so a large change is cut into parts that are all small.
 
 const HEADS = "plans";
@@ -30,7 +31,7 @@ export interface PlanHead {
 }
 
 interface FirstPart {
-  readonly identity: string;
+  readonly id: string;
   readonly text: string;
   /** How many parts follow. */
   readonly more: number;
@@ -48,26 +49,42 @@ export function scanPlanHeads(table: Table) {
   return scan<PlanHead>(table, { partition: HEADS });
 }
 
-export function savedChangeRecords(plan: string, change: SavedChange): Write[] {
-  const { space, identity } = change;
-  const [text = "", ...others] = JSON.stringify(change).match(PARTS) ?? [];
-  const first: FirstPart = { identity, text, more: others.length };
-  return [
-    put(changeKey(plan, space, identity), first),
-    ...others.map((value, index) => ({ ...partKey(plan, space, identity, index), value })),
-  ];
+export async function putSavedChanges(
+  table: Table,
+  plan: string,
+  changes: readonly StoredChange[],
+) {
+  const entries = changes.flatMap(({ id, space, identity, formerly = [] }) =>
+    [identity, ...formerly].map((one) => ({ id, owner: ownerOf(space, one) })),
+  );
+  const lists = await getById<string[]>(
+    table,
+    entries.map(({ owner }) => owner),
+    (owner) => listKey(plan, owner),
+  );
+  for (const { id, owner } of entries) lists.set(owner, [...(lists.get(owner) ?? []), id]);
+  await table.write([
+    ...changes.flatMap((change) => recordsOf(plan, change)),
+    ...[...lists].map(([owner, ids]) => put(listKey(plan, owner), ids)),
+  ]);
 }
 
-/** By identity. */
+/** By identity, the changes of all accounts that are written for it. */
 export async function getSavedChanges(
   table: Table,
   plan: string,
   space: string,
-  ids: readonly string[],
-): Promise<Map<string, SavedChange>> {
-  const firsts = await getById<FirstPart>(table, ids, (id) => changeKey(plan, space, id));
-  const changes = await assembled(table, plan, space, firsts.values());
-  return new Map(changes.map((change) => [change.identity, change]));
+  identities: readonly string[],
+): Promise<Map<string, StoredChange[]>> {
+  const lists = await getById<string[]>(table, identities, (one) =>
+    listKey(plan, ownerOf(space, one)),
+  );
+  const firsts = await getById<FirstPart>(table, [...lists.values()].flat(), (id) =>
+    changeKey(plan, space, id),
+  );
+  const changes = await assembled(table, plan, firsts.values());
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  return new Map([...lists].map(([one, ids]) => [one, ids.flatMap((id) => byId.get(id) ?? [])]));
 }
 
 /** Each page comes with the writes that remove it. */
@@ -75,12 +92,13 @@ export async function* savedChangesIn(table: Table, plan: string, space: string,
   const range = { partition: changesOf(plan, lane), prefix: `${space}#` };
   for await (const items of scanItems(table, range, CHANGES_AT_ONCE)) {
     const firsts = items.map((item): FirstPart => JSON.parse(item.value));
-    yield { changes: await assembled(table, plan, space, firsts), removals: items.map(remove) };
+    yield { changes: await assembled(table, plan, firsts), removals: items.map(remove) };
   }
 }
 
-export function refusalKey(plan: string, space: string, identity: string): Key {
-  return { partition: refusalsOf(plan), sort: `${space}#${identity}` };
+/** `subject` is the id of the planned change, or names what is not in the plan. */
+export function refusalKey(plan: string, space: string, subject: string): Key {
+  return { partition: refusalsOf(plan), sort: `${space}#${subject}` };
 }
 
 export function getRefusals(table: Table, plan: string, space: string, ids: readonly string[]) {
@@ -103,22 +121,40 @@ export async function removePlan(table: Table, plan: string): Promise<void> {
   await table.write([{ partition: HEADS, sort: plan }]);
 }
 
-async function assembled(table: Table, plan: string, space: string, firsts: Iterable<FirstPart>) {
-  const changes: SavedChange[] = [];
-  for (const { identity, text, more } of firsts) {
-    const keys = Array.from({ length: more }, (_, index) => partKey(plan, space, identity, index));
+function recordsOf(plan: string, change: StoredChange): Write[] {
+  const { space, id } = change;
+  const [text = "", ...others] = JSON.stringify(change).match(PARTS) ?? [];
+  const first: FirstPart = { id, text, more: others.length };
+  return [
+    put(changeKey(plan, space, id), first),
+    ...others.map((value, index) => ({ ...partKey(plan, id, index), value })),
+  ];
+}
+
+async function assembled(table: Table, plan: string, firsts: Iterable<FirstPart>) {
+  const changes: StoredChange[] = [];
+  for (const { id, text, more } of firsts) {
+    const keys = Array.from({ length: more }, (_, index) => partKey(plan, id, index));
     const others = more > 0 ? await table.get(keys) : [];
     changes.push(JSON.parse(text + others.join("")));
   }
   return changes;
 }
 
-function changeKey(plan: string, space: string, identity: string): Key {
-  return { partition: changesOf(plan, identity.charAt(0)), sort: `${space}#${identity}` };
+function changeKey(plan: string, space: string, id: string): Key {
+  return { partition: changesOf(plan, id.charAt(0)), sort: `${space}#${id}` };
 }
 
-function partKey(plan: string, space: string, identity: string, index: number): Key {
-  return { partition: partsOf(plan), sort: `${space}#${identity}#${index}` };
+function ownerOf(space: string, identity: string): string {
+  return `${identity}#${space}`;
+}
+
+function listKey(plan: string, owner: string): Key {
+  return { partition: changesOf(plan, owner.charAt(0)), sort: `#${owner}` };
+}
+
+function partKey(plan: string, id: string, index: number): Key {
+  return { partition: partsOf(plan), sort: `${id}#${index}` };
 }
 
 function changesOf(plan: string, lane: string): string {

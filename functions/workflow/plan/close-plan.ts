@@ -1,7 +1,8 @@
+import type { Space } from "../../config/topology.ts";
 import { hasSameSource, isAsSeen, isFulfilled } from "../../engine/plan-gate.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { nameKey } from "../../engine/terms.ts";
-import { REASONS, type Refusal, type SavedChange } from "../../model/plan.ts";
+import { REASONS, type Refusal, type SavedChange, type StoredChange } from "../../model/plan.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getProposals } from "../../store/records/brake.ts";
 import { getIdentities } from "../../store/records/identities.ts";
@@ -27,53 +28,71 @@ export async function closePlan(batch: Batch): Promise<void> {
   }
 }
 
-async function listUndone(batch: Batch, plan: string, changes: readonly SavedChange[]) {
+async function listUndone(batch: Batch, plan: string, changes: readonly StoredChange[]) {
   const { table, run, space, ledger } = batch;
   const identities = await getIdentities(table, idsOf(changes));
-  const accounts = await accountsOf(table, space, identities.values());
-  const undone = await unlessUnlinked(
-    batch,
-    changes.filter((planned) => !isFulfilled(space, accounts.get(planned.identity), planned)),
-    accounts,
-  );
-  const reasonOnRecord = await reasonsOnRecord(batch, plan, idsOf(undone));
+  const accountOf = await accountsIn(batch, changes, identities);
+  const undone = changes.filter((planned) => !isFulfilled(space, accountOf(planned), planned));
+  const reasonOnRecord = await reasonsOnRecord(batch, plan, undone);
   for (const planned of undone) {
-    const { identity: id, type, name } = planned;
-    const account = accounts.get(id);
-    const reason = reasonOnRecord(id) ?? likelyReason(batch, planned, identities.get(id), account);
+    const { id, identity, type, name } = planned;
+    const account = accountOf(planned);
+    const recorded = reasonOnRecord(planned);
+    // Nothing stood in the way of the deletion, so this is the account that was made in its place.
+    if (planned.replaced && account?.written?.effect === "add" && !recorded) continue;
+    const reason = recorded ?? likelyReason(batch, planned, identities.get(identity), account);
     const partly = account?.written?.epoch === run.epoch || undefined;
     const refusal: Refusal = { space: space.id, type, name, reason, partly };
     ledger.writeFirst(put(refusalKey(plan, space.id, id), refusal));
   }
 }
 
-/** The planned write may itself have put the account out of scope, and so have ended its link. */
-async function unlessUnlinked(
+/** Finds the account that each change is about, which need not be the one that its identity has now. */
+async function accountsIn(
   { table, space }: Batch,
   changes: readonly SavedChange[],
-  linked: ReadonlyMap<string, StagedObject>,
-): Promise<SavedChange[]> {
-  const finalName = ({ name, newName }: SavedChange) => newName ?? name;
-  const named = await objectsNamed(table, space, changes.map(finalName));
-  return changes.filter(
-    (planned) =>
-      linked.has(planned.identity) ||
-      !isFulfilled(space, named.get(nameKey(space, finalName(planned))), planned),
+  identities: ReadonlyMap<string, Identity>,
+) {
+  const linked = await accountsOf(table, space, identities.values());
+  const loose = changes.filter(({ identity, unlinked }) => unlinked || !linked.has(identity));
+  const named = await objectsNamed(
+    table,
+    space,
+    loose.flatMap((planned) => namesOf(space, planned)),
   );
+  return (planned: SavedChange): StagedObject | undefined => {
+    const own = linked.get(planned.identity);
+    if (planned.type === "delete") return own;
+    const found = namesOf(space, planned).flatMap((name) => named.get(nameKey(space, name)) ?? []);
+    if (planned.unlinked) return found[0];
+    return own ?? found.find((object) => isFulfilled(space, object, planned));
+  };
+}
+
+/** The last first. Without a DN, a new value in the anchor is a new name. */
+function namesOf({ anchor = "", namedBy }: Space, { name, newName, attributes }: SavedChange) {
+  const last = namedBy === "anchor" ? attributes[anchor]?.add[0] : newName;
+  return last === undefined ? [name] : [last, name];
 }
 
 /** What the gate, the inbox or the brake has to say. */
-async function reasonsOnRecord(batch: Batch, plan: string, ids: readonly string[]) {
+async function reasonsOnRecord(batch: Batch, plan: string, changes: readonly StoredChange[]) {
   const { table, space } = batch;
+  const ids = idsOf(changes);
   const [refusals, faults, matches, exports, creations] = await Promise.all([
-    getRefusals(table, plan, space.id, ids),
+    getRefusals(
+      table,
+      plan,
+      space.id,
+      changes.map(({ id }) => id),
+    ),
     itemsOn(batch, "export", ids),
     itemsOn(batch, "match", ids),
     getProposals(table, space.id, "exports", ids),
     getProposals(table, space.id, "creations", ids),
   ]);
-  return (id: string) =>
-    refusals.get(id)?.reason ??
+  return ({ id: change, identity: id }: StoredChange) =>
+    refusals.get(change)?.reason ??
     (faults.get(id) ?? matches.get(id))?.summary ??
     (exports.has(id) || creations.has(id) ? REASONS.held : undefined);
 }

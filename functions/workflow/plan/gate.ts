@@ -1,11 +1,13 @@
 import { nameOf } from "../../engine/facts.ts";
 import { labelOf } from "../../engine/labels.ts";
-import { objectionTo } from "../../engine/plan-gate.ts";
+import { changeFor, objectionTo } from "../../engine/plan-gate.ts";
 import { mendingIn } from "../../engine/plan-mending.ts";
 import { valuesOf } from "../../engine/precedence.ts";
+import { digestOf } from "../../model/ids.ts";
 import type { SavedChange } from "../../model/plan.ts";
+import type { ListKind } from "../../model/work.ts";
 import { getSavedChanges } from "../../store/records/plans.ts";
-import type { Batch } from "../batch.ts";
+import { type Batch, idsIn } from "../batch.ts";
 import type { Planned } from "../export/planned.ts";
 import { Refusals } from "./refusals.ts";
 
@@ -15,25 +17,48 @@ export async function withinPlan(batch: Batch, wanted: readonly Planned[]) {
   const { plan } = run.request;
   if (plan === undefined) return wanted;
   const ids = wanted.map(({ identity }) => identity.id);
-  const changes = await getSavedChanges(table, plan, space.id, ids);
-  const refusals = await Refusals.open(batch, plan);
+  const changes = await getSavedChanges(table, plan, space.id, [...ids, ...idsIn(batch)]);
+  const refusals = await Refusals.open(batch, plan, changes);
+  const written = new Set<string>();
 
   const permitted = wanted.flatMap((write) => {
     const { intent, identity, before: account } = write;
-    const planned = changes.get(identity.id);
-    const isProvisioned = identity.links[space.slot]?.by === "provisioning";
+    const link = identity.links[space.slot];
+    const isLinked = account !== undefined && link?.anchor === account.anchor;
+    const isProvisioned = isLinked && link.by === "provisioning";
     const values = valuesOf(type, identity);
-    const reason = objectionTo({ space, intent, values, account, isProvisioned }, planned);
-    if (!reason) return write;
+    const attempt = { space, intent, values, account, isLinked, isProvisioned };
+    const planned = changeFor(attempt, changes.get(identity.id) ?? []);
+    const subject = planned?.id ?? unplannedSubject(write);
+    const reason = objectionTo(attempt, planned);
+    if (!reason) {
+      written.add(subject);
+      return write;
+    }
     const name = account ? nameOf(account) : (planned?.name ?? labelOf(type, identity));
-    refusals.add(write.retry.task, { type: intent.change.type, name, reason });
+    refusals.add(subject, listFor(write), write.retry.task, {
+      type: intent.change.type,
+      name,
+      reason,
+    });
     keepItem(batch, identity.id, planned);
     const mending = account && planned && mendingIn(space, intent, account, planned);
     // What is left is looked at again: it may turn out to be as planned.
     return mending ? { ...write, intent: mending, sequel: write.sequel ?? write.retry.task } : [];
   });
-  refusals.close(new Set(permitted.map(({ identity }) => identity.id)));
+  refusals.close(written);
   return permitted;
+}
+
+/** A restoration is listed beside whatever else is refused for the identity. */
+function unplannedSubject({ identity, intent, before }: Planned): string {
+  return intent.restores && before ? `${identity.id}#${digestOf(before.anchor, 16)}` : identity.id;
+}
+
+function listFor({ retry, intent }: Planned): ListKind {
+  if (retry.step === "restore") return "refusedRestorations";
+  if (retry.step === "restoreReferences") return "refusedReferences";
+  return intent.change.type === "add" ? "refusedCreations" : "refusedUpdates";
 }
 
 /** A refusal settles no fault. But nobody must step aside for an account that will not move. */

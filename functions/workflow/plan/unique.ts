@@ -1,5 +1,5 @@
 import { labelOf } from "../../engine/labels.ts";
-import { hasSameSource } from "../../engine/plan-gate.ts";
+import { creationAmong, hasSameSource } from "../../engine/plan-gate.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { isNumbered } from "../../engine/provisioning.ts";
 import { REASONS, type SavedChange } from "../../model/plan.ts";
@@ -7,7 +7,7 @@ import type { Identity } from "../../model/records.ts";
 import type { Value } from "../../model/values.ts";
 import { getSavedChanges } from "../../store/records/plans.ts";
 import { unrivalled, type Wish } from "../auxiliary-sync/unique.ts";
-import type { Batch } from "../batch.ts";
+import { type Batch, idsIn } from "../batch.ts";
 import { Refusals } from "./refusals.ts";
 
 /**
@@ -20,21 +20,22 @@ export async function chooseAsPlanned(
   wishes: ReadonlyMap<Identity, readonly Wish[]>,
 ): Promise<Map<Wish, Value>> {
   const { table, space, type, cases } = batch;
-  const ids = [...wishes.keys()].map(({ id }) => id);
-  const changes = await getSavedChanges(table, plan, space.id, ids);
+  const changes = await getSavedChanges(table, plan, space.id, idsIn(batch));
+  const creationOf = ({ id }: Identity) => creationAmong(changes.get(id) ?? [], id);
   const claims = [...wishes.values()].flat().flatMap((wish) => {
-    const value = plannedFor(batch, wish, changes.get(wish.identity.id));
+    const value = plannedFor(batch, wish, creationOf(wish.identity));
     return value === undefined ? [] : { wish, value };
   });
   const granted = await unrivalled(batch, claims);
 
-  const refusals = await Refusals.open(batch, plan);
+  const refusals = await Refusals.open(batch, plan, changes);
   for (const [identity, own] of wishes) {
     if (own.every((wish) => granted.has(wish))) continue;
-    const planned = changes.get(identity.id);
+    const planned = creationOf(identity);
     const name = planned?.name ?? labelOf(type, identity);
     const reason = objectionToCreating(batch, identity, planned) ?? REASONS.taken;
-    refusals.add({ id: identity.id }, { type: "add", name, reason });
+    const { id } = identity;
+    refusals.add(planned?.id ?? id, "refusedCreations", { id }, { type: "add", name, reason });
     cases.keep(identity.id);
   }
   return granted;
