@@ -33,7 +33,8 @@ describe.each(SERVERS)("edits on %s", (product, start) => {
       await server.write(`dn: cn=staff,${root}\nobjectClass: ${objectClass}\n${lines.join("")}`);
       const site = onServer(server, { group: { base: root, objectClass, attributes: [name] } });
       const [group] = await site.read();
-      expect(await site.write(editing(group, name.toLowerCase(), edit))).toMatchObject([
+      const outcomes = await site.write(editing(group, name.toLowerCase(), edit));
+      expect(outcomes.map(({ misjudged, ...outcome }) => outcome)).toEqual([
         { status: "done", anchor: group.anchor },
       ]);
       const stored = (await server.entries("(cn=staff)")).find(({ dn }) => dn === group.dn);

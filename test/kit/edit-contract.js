@@ -8,7 +8,9 @@ export function editContract({ write, adding, modifying, people, person }) {
       const { ana } = await people();
       const whole = { add: [], remove: [], wasEmpty: false, becomesEmpty: false, ...edit };
       const outcomes = await write({ ...modifying(ana, set), edits: { mail: whole } });
-      expect(outcomes).toEqual([{ status: "done", anchor: ana.anchor }]);
+      expect(outcomes.map(({ misjudged, ...outcome }) => outcome)).toEqual([
+        { status: "done", anchor: ana.anchor },
+      ]);
       const { mail: after, ...others } = (await people()).ana.attributes;
       expect(others).toEqual(person("ana", set));
       return after?.toSorted();
