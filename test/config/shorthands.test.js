@@ -53,7 +53,7 @@ describe("a view", () => {
   test("takes all of an entry that was made there, and of ours only the edits", () => {
     const { space, type } = published({ create: true, delete: true, edit: ["mail"] });
     expect(space).toMatchObject({ project: true, spreadsDeletes: true });
-    expect(type.owner).toEqual([]);
+    expect(type.owner).toEqual([{ slot: "hr", implied: true }]);
     const { applies } = flowTo(space.inbound, "sn");
     expect([applies({ [fact.native]: ["TRUE"] }), applies({})]).toEqual([true, false]);
     expect(flowTo(space.inbound, "mail").applies).toBeUndefined();
