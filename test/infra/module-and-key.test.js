@@ -90,7 +90,7 @@ describe("the key for secrets", () => {
     const { rightsOf, roleOf } = inspect(outdir);
     const mayRead = (name) => rightsOf(roleOf(name)).some((right) => right.includes("rejoin/key"));
 
-    expect(["Poller", "Poll", "Export", "Verify"].every(mayRead)).toBe(true);
-    expect(["Begin", "Stage", "SourceSync", "Report"].some(mayRead)).toBe(false);
+    expect(["Poller", "Poll", "Stage", "Export", "Verify"].every(mayRead)).toBe(true);
+    expect(["Begin", "SourceSync", "Report"].some(mayRead)).toBe(false);
   });
 });

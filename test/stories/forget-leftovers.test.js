@@ -2,11 +2,7 @@ import { describe, expect, it } from "vitest";
 import { forget } from "../../functions/operations/forget/forget.ts";
 import { findIdentities } from "../../functions/operations/search.ts";
 import { put } from "../../functions/store/records/json.ts";
-import {
-  putPlanHead,
-  refusalKey,
-  savedChangeRecords,
-} from "../../functions/store/records/plans.ts";
+import { putPlanHead, putSavedChanges, refusalKey } from "../../functions/store/records/plans.ts";
 import { employee } from "../kit/company.js";
 import { dyingAt } from "../kit/dying.js";
 import { deskWith, dnOf } from "../kit/manual-joins.js";
@@ -86,16 +82,15 @@ describe("forget", () => {
     const { table } = site.home;
     const head = { id: "p1", by: "dana", storedAt: Date.now() };
     const change = {
+      id,
       space: "directory/person",
       identity: id,
       type: "delete",
       name: "uid=zquixote",
     };
     await putPlanHead(table, head);
-    await table.write([
-      ...savedChangeRecords("p1", change),
-      put(refusalKey("p1", change.space, id), { name: change.name }),
-    ]);
+    await putSavedChanges(table, "p1", [change]);
+    await table.write([put(refusalKey("p1", change.space, id), { name: change.name })]);
     await expect(forget(site, id, "dpo")).rejects.toThrow("dana is about to apply a saved plan");
     await putPlanHead(table, { ...head, run: "cut-off" });
     await forget(site, id, "dpo");
