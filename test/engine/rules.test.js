@@ -54,6 +54,8 @@ describe("matching", () => {
 
 describe("the brake's limit", () => {
   it("is a tenth of the population, but at least 10 and at most 500", () => {
-    expect([0, 109, 110, 4999, 1_000_000].map(limitFor)).toEqual([10, 10, 11, 499, 500]);
+    expect([0, 109, 110, 4999, 1_000_000].map((population) => limitFor(population))).toEqual([
+      10, 10, 11, 499, 500,
+    ]);
   });
 });
