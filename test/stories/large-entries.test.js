@@ -1,16 +1,10 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { RejoinError } from "../../functions/model/errors.ts";
-import { startAws } from "../kit/aws.js";
 import { ldap } from "../kit/company.js";
+import { bothHomes } from "../kit/homes.js";
 import { members } from "../kit/members.js";
 import { all, openDirectory, openSite } from "../kit/site.js";
 import { GROUPS, hasSlapd, record } from "../kit/slapd.js";
-
-let aws;
-beforeAll(async () => {
-  aws = await startAws();
-});
-afterAll(() => aws.stop());
 
 /** A system in memory that keeps a log of its changes, one page to a change. */
 function systemWithLog() {
@@ -49,16 +43,11 @@ function systemWithLog() {
   return system;
 }
 
-const homes = {
-  lmdb: async () => undefined,
-  "DynamoDB and SQS": async () => (await aws.createHome(["source"])).home,
-};
-
-describe.each(Object.keys(homes))("a large entry, on %s", { timeout: 120_000 }, (name) => {
+describe.each(bothHomes(["source"]))("a large entry, on %s", { timeout: 120_000 }, (_, home) => {
   async function synced(size = 20_000) {
     const group = { anchor: "id", project: true, import: { member: "member" } };
     const connectors = { source: { kind: "csv", path: "unused.csv", objects: { group } } };
-    const site = await openSite({ name: "large", connectors }, { home: await homes[name]() });
+    const site = await openSite({ name: "large", connectors }, { home: await home() });
     const system = systemWithLog();
     system.set("all", members(size));
     system.set("few", members(1));

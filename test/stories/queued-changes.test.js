@@ -1,14 +1,8 @@
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { RejoinError } from "../../functions/model/errors.ts";
 import { queueOf } from "../../functions/operations/connectors.ts";
-import { startAws } from "../kit/aws.js";
+import { bothHomes } from "../kit/homes.js";
 import { counts, openSite } from "../kit/site.js";
-
-let aws;
-beforeAll(async () => {
-  aws = await startAws();
-});
-afterAll(() => aws.stop());
 
 /** A system in memory that keeps a log of its changes, one page to a change. */
 function systemWithLog() {
@@ -42,16 +36,11 @@ function systemWithLog() {
   return system;
 }
 
-const homes = {
-  lmdb: async () => undefined,
-  "DynamoDB and SQS": async () => (await aws.createHome(["source"])).home,
-};
-
-describe.each(Object.keys(homes))("changes that come through the queue, on %s", (name) => {
+describe.each(bothHomes(["source"]))("changes that come through the queue, on %s", (_, home) => {
   async function synced() {
     const person = { anchor: "id", project: true, import: { name: "name" } };
     const connectors = { source: { kind: "csv", path: "unused.csv", objects: { person } } };
-    const site = await openSite({ name: "queue", connectors }, { home: await homes[name]() });
+    const site = await openSite({ name: "queue", connectors }, { home: await home() });
     const system = systemWithLog();
     system.set("1", "Ann");
     system.set("2", "Bo");
