@@ -1,4 +1,5 @@
 import type { Change, Entry, Outcome } from "../model/change.ts";
+import type { Value } from "../model/values.ts";
 
 /** Part of a read. Here and below, `type` is a space's `objectType`. */
 export interface Page {
@@ -63,6 +64,17 @@ export interface ChangeSearch {
   readonly sweep?: Sweep;
 }
 
+/** Values that an object has all of, compared as its system compares them. */
+export type Probe = Readonly<Record<string, Value>>;
+
+export interface Sighting extends Entry {
+  /**
+   * `unread`: the next read will show it. `outside`: it is of this type, and no read will show it.
+   * `other`: it is some other kind of object, which only matters as the holder of a value.
+   */
+  readonly standing: "unread" | "outside" | "other";
+}
+
 /**
  * One connected system. It connects on first use. A failure of the whole system is a `RejoinError`
  * that names the cause and holds no secret.
@@ -74,6 +86,11 @@ export interface Connector {
   read(): AsyncIterable<Page>;
   /** The present state of those of these objects that a read would show, in any order. */
   fetch?(type: string, marks: readonly Mark[]): Promise<Entry[]>;
+  /**
+   * Asked before accounts are made: the objects that match any probe and that the last read may not
+   * have shown. To give more does no harm. It throws if it cannot tell.
+   */
+  lookUp?(type: string, probes: readonly Probe[]): Promise<Sighting[]>;
   /** Present where the system can say what changed. */
   readonly changes?: ChangeSearch;
   /**

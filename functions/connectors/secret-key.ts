@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import type { ConnectorPlan } from "../config/topology.ts";
 import { RejoinError } from "../model/errors.ts";
 import { type Attributes, toBytes, type Value } from "../model/values.ts";
-import { passwordOf } from "./ldap/password.ts";
+import { passwordOf } from "./password.ts";
 
 const PREFIX = "hmac-sha256:";
 const SHORTEST_KEY = 16;

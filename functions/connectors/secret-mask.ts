@@ -22,6 +22,7 @@ export function isMasked(connector: Connector): connector is MaskedConnector {
 /** Every member is listed, so that one that the contract gains cannot pass unmasked. */
 export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedConnector {
   const fetch = connector.fetch?.bind(connector);
+  const lookUp = connector.lookUp?.bind(connector);
   return {
     async check() {
       await digestFor(plan);
@@ -35,6 +36,7 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
     },
 
     fetch: fetch && (async (type, marks) => masked(plan, type, await fetch(type, marks))),
+    lookUp: lookUp && (async (type, probes) => masked(plan, type, await lookUp(type, probes))),
     changes: connector.changes && maskedSearch(connector.changes, plan),
 
     async reveal(type, marks) {

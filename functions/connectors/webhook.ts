@@ -1,6 +1,6 @@
 import { isWebhookUrl } from "../config/addresses.ts";
 import { RejoinError } from "../model/errors.ts";
-import { passwordOf } from "./ldap/password.ts";
+import { passwordOf } from "./password.ts";
 
 const PATIENCE_MS = 10_000;
 

@@ -3,9 +3,9 @@ import * as net from "node:net";
 import * as tls from "node:tls";
 import { messageOf, RejoinError } from "../../model/errors.ts";
 import { readWhole } from "../file/open-file.ts";
+import { passwordOf } from "../password.ts";
 import { Connection } from "./connection.ts";
 import { endpointOf, type ServerSettings } from "./endpoint.ts";
-import { passwordOf } from "./password.ts";
 import { type Answer, describeResult, RESULT } from "./protocol.ts";
 
 const BIND_ADVICE: Record<number, string> = {
