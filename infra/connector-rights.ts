@@ -6,19 +6,20 @@ import {
   type S3Address,
   type SecretReference,
 } from "../functions/config/addresses.ts";
+import { accessOf, type Setting } from "../functions/config/kinds/access.ts";
 import type { AnnounceSettings } from "../functions/config/schema/announce.ts";
 import type { ConnectorPlan } from "../functions/config/topology.ts";
 import { allow } from "./allow.ts";
 
-/** The file, certificates, password and key that it takes to open a connector. */
+/** The files, certificates, secrets and key that it takes to open a connector. */
 export function grantConnect(grantee: IGrantable, { settings, secretKey }: ConnectorPlan): void {
-  const object = parseS3Path("path" in settings ? settings.path : (settings.caFile ?? ""));
-  if (object) {
+  const { dataFiles, caFiles, secrets } = accessOf(settings);
+  for (const object of objectsAmong([...dataFiles, ...caFiles])) {
     allow(grantee, ["s3:GetObject"], [objectArn(object)]);
     // Without this, S3 answers "denied" for a key that is only missing.
     allow(grantee, ["s3:ListBucket"], [bucketArn(object)]);
   }
-  for (const stated of ["password" in settings && settings.password, secretKey]) {
+  for (const stated of [...secrets.map(({ value }) => value), secretKey]) {
     const secret = stated && parseSecretReference(stated);
     if (secret) grantSecret(grantee, secret);
   }
@@ -26,8 +27,9 @@ export function grantConnect(grantee: IGrantable, { settings, secretKey }: Conne
 
 export function grantWrite(grantee: IGrantable, plan: ConnectorPlan): void {
   grantConnect(grantee, plan);
-  const object = "path" in plan.settings && parseS3Path(plan.settings.path);
-  if (object) allow(grantee, ["s3:PutObject", "s3:AbortMultipartUpload"], [objectArn(object)]);
+  for (const object of objectsAmong(accessOf(plan.settings).dataFiles)) {
+    allow(grantee, ["s3:PutObject", "s3:AbortMultipartUpload"], [objectArn(object)]);
+  }
 }
 
 export function grantAnnounce(grantee: IGrantable, { sns, webhook }: AnnounceSettings): void {
@@ -50,6 +52,10 @@ function grantSecret(grantee: IGrantable, { service, id }: SecretReference): voi
   // A secret's ARN ends in six random characters, which one that is typed may or may not have.
   const arns = isArn ? [id, `${id}-??????`] : [`${here}:secret:${id}-??????`];
   allow(grantee, ["secretsmanager:GetSecretValue"], arns);
+}
+
+function objectsAmong(files: readonly Setting[]): S3Address[] {
+  return files.flatMap(({ value }) => parseS3Path(value) ?? []);
 }
 
 function bucketArn({ bucket }: S3Address): string {

@@ -1,12 +1,20 @@
 import type { IGrantable } from "aws-cdk-lib/aws-iam";
-import type { Topology } from "../functions/config/topology.ts";
+import { accessOf } from "../functions/config/kinds/access.ts";
+import type { ConnectorPlan, Topology } from "../functions/config/topology.ts";
 import { isTarget } from "../functions/engine/consequences.ts";
 import type { HandlerName } from "../functions/handlers/lambda/deployment.ts";
 import { grantAnnounce, grantConnect, grantWrite } from "./connector-rights.ts";
 import type { State, TableAction } from "./state.ts";
 
 /** The only functions that reach connected systems. */
-export const CONNECTING: readonly HandlerName[] = ["Poller", "Poll", "Stage", "Export", "Verify"];
+export const CONNECTING: readonly HandlerName[] = [
+  "Poller",
+  "Poll",
+  "Stage",
+  "AuxiliarySync",
+  "Export",
+  "Verify",
+];
 
 /** To read, and to hold the lease, which is a conditional put. */
 const STEERING: readonly TableAction[] = ["BatchGetItem", "Query", "PutItem"];
@@ -34,8 +42,12 @@ export function grantFunction(
       break;
     case "Stage":
       state.grantDrain(grantee);
-      // An entry that is too large for the queue is fetched from its directory.
-      for (const plan of connectors) if (plan.settings.kind === "ldap") grantConnect(grantee, plan);
+      for (const plan of connectors) {
+        if (accessOf(plan.settings).fetchesLargeEntries) grantConnect(grantee, plan);
+      }
+      break;
+    case "AuxiliarySync":
+      for (const plan of connectors.filter(isLookedUp)) grantConnect(grantee, plan);
       break;
     case "Export":
       for (const plan of connectors) {
@@ -44,4 +56,9 @@ export function grantFunction(
       }
       break;
   }
+}
+
+/** Before an account is made, its system is asked whether it has one. A file is not. */
+function isLookedUp({ settings, spaces }: ConnectorPlan): boolean {
+  return accessOf(settings).dataFiles.length === 0 && spaces.some(isTarget);
 }

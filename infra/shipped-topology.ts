@@ -3,10 +3,10 @@ import { dirname, isAbsolute, join, normalize } from "node:path";
 import { parseS3Path, parseSecretReference } from "../functions/config/addresses.ts";
 import { Faults } from "../functions/config/faults.ts";
 import { secondsOf } from "../functions/config/interval.ts";
-import type { LdapSettings } from "../functions/config/kinds/ldap.ts";
+import { accessOf, type Setting } from "../functions/config/kinds/access.ts";
 import { parseTopology } from "../functions/config/load.ts";
 import { readTopologyFile } from "../functions/config/read-file.ts";
-import type { Topology } from "../functions/config/topology.ts";
+import type { ConnectorSettings, Topology } from "../functions/config/topology.ts";
 import { TOPOLOGY_FILE } from "../functions/handlers/lambda/deployment.ts";
 import { MINUTE_SECONDS } from "../functions/handlers/lambda/pace.ts";
 import { messageOf, RejoinError } from "../functions/model/errors.ts";
@@ -20,13 +20,12 @@ export interface ShippedTopology {
   readonly files: ReadonlyMap<string, string>;
 }
 
-type Refuse = (setting: string, fault: string) => void;
+type Refuse = (keys: readonly string[], fault: string) => void;
 
 const LOCAL_PATH = 'a Lambda cannot reach this file; put it in S3 and write "s3://BUCKET/KEY"';
 const STORE_IN_AWS =
   'store it in AWS, and write "secretsmanager://NAME" or "ssm://NAME" here or as the value of ' +
   "its variable";
-const LITERAL_PASSWORD = `a password cannot be deployed; ${STORE_IN_AWS}`;
 const LITERAL_KEY = `a key cannot be deployed; ${STORE_IN_AWS}`;
 const LITERAL_WEBHOOK = `a webhook's URL cannot be deployed; ${STORE_IN_AWS}`;
 const UNSET_VARIABLES =
@@ -47,15 +46,13 @@ export function shippedTopology(file: string, variables: Variables): ShippedTopo
   if (announce?.webhook && !parseSecretReference(announce.webhook))
     faults.at(["announce", "webhook"], LITERAL_WEBHOOK);
   for (const [name, settings] of Object.entries(connectors)) {
-    const refuse: Refuse = (setting, fault) => faults.at(["connectors", name, setting], fault);
+    const refuse: Refuse = (keys, fault) => faults.at(["connectors", name, ...keys], fault);
     if (settings.pollEvery) checkInterval(secondsOf(settings.pollEvery), refuse);
-    if ("path" in settings) {
-      if (!parseS3Path(settings.path)) refuse("path", LOCAL_PATH);
-      continue;
+    checkAccess(settings, refuse);
+    for (const caFile of accessOf(settings).caFiles) {
+      if (!parseS3Path(caFile.value))
+        files.set(caFile.value, certificatesIn(folder, caFile, refuse));
     }
-    checkDirectory(settings, refuse);
-    const { caFile } = settings;
-    if (caFile && !parseS3Path(caFile)) files.set(caFile, certificatesIn(folder, caFile, refuse));
   }
   throwWithAdvice(faults);
   const topology = parseTopology(text, { folder, env: variables, file });
@@ -77,32 +74,38 @@ function checkInterval(seconds: number, refuse: Refuse): void {
   if (seconds < MINUTE_SECONDS || seconds % MINUTE_SECONDS === 0) return;
   const minutes = Math.floor(seconds / MINUTE_SECONDS);
   refuse(
-    "pollEvery",
+    ["pollEvery"],
     `above a minute, a schedule takes whole minutes; write ${minutes}m or ${minutes + 1}m`,
   );
 }
 
-function checkDirectory(settings: LdapSettings, refuse: Refuse): void {
-  for (const fault of [settings.url].flat().map(faultOfUrl)) {
-    if (fault) refuse("url", fault);
+function checkAccess(settings: ConnectorSettings, refuse: Refuse): void {
+  const { dataFiles, urls, secrets } = accessOf(settings);
+  for (const { keys, value } of dataFiles) if (!parseS3Path(value)) refuse(keys, LOCAL_PATH);
+  for (const { keys, value } of urls) {
+    const fault = faultOfUrl(value, settings.kind);
+    if (fault) refuse(keys, fault);
   }
-  if (!parseSecretReference(settings.password)) refuse("password", LITERAL_PASSWORD);
+  for (const { keys, value } of secrets) {
+    const noun = keys[0] === "password" ? "a password" : "a secret";
+    if (!parseSecretReference(value)) refuse(keys, `${noun} cannot be deployed; ${STORE_IN_AWS}`);
+  }
 }
 
 /** The functions look for it at the same path from the topology file, which is the bundle's root. */
-function certificatesIn(folder: string, caFile: string, refuse: Refuse): string {
+function certificatesIn(folder: string, { keys, value: caFile }: Setting, refuse: Refuse): string {
   if (isAbsolute(caFile) || /^\.\.[\\/]/.test(normalize(caFile))) {
-    refuse("caFile", "to be deployed it needs a relative path inside this file's folder, or s3://");
+    refuse(keys, "to be deployed it needs a relative path inside this file's folder, or s3://");
     return "";
   }
   try {
     const text = readFileSync(join(folder, caFile), "utf8");
     if (text.includes("PRIVATE KEY")) {
-      refuse("caFile", "its private key would be deployed; keep only the certificates in it");
+      refuse(keys, "its private key would be deployed; keep only the certificates in it");
     }
     return text;
   } catch (error) {
-    refuse("caFile", `it cannot be read (${messageOf(error)})`);
+    refuse(keys, `it cannot be read (${messageOf(error)})`);
     return "";
   }
 }

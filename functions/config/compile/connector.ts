@@ -1,15 +1,14 @@
 import { digestOf, without } from "../digest.ts";
 import { secondsOf } from "../interval.ts";
+import { accessOf } from "../kinds/access.ts";
 import { locate } from "../paths.ts";
 import type { ObjectSettings } from "../schema/directory-object.ts";
 import { objectRules } from "../schema/object.ts";
 import type { StatedTopology } from "../stated/topology.ts";
 import type { ConnectorPlan, ConnectorSettings, Space } from "../topology.ts";
 
-export const IN_NO_DIGEST = ["password", "pollEvery"];
 // Any other setting, a future one too, is taken to decide what a read returns: the safe mistake.
 const BESIDE_READS = [
-  ...IN_NO_DIGEST,
   "caFile",
   "startTls",
   "timeout",
@@ -20,6 +19,7 @@ const BESIDE_READS = [
   "brake",
   "objects",
 ];
+const LOGIN = /\/\/.*@/;
 const RULES = [...Object.keys(objectRules), "provision", "anchor", "view", "mirror"];
 
 /** Digests take paths as the file gives them, so that they survive a move of the whole folder. */
@@ -56,13 +56,29 @@ function readMeaning(settings: ConnectorSettings, spaces: readonly Space[]): obj
     { anchor, attributes: [...attributes.keys()].sort(), secrets, timed },
   ]);
   return {
-    settings: without(settings, BESIDE_READS),
+    settings: without(digestible(settings), BESIDE_READS),
     selections: Object.fromEntries(selections),
     reads: Object.fromEntries(reads),
   };
 }
 
+/** The settings without what may be in no digest: the secrets, and how often it is polled. */
+export function digestible(settings: ConnectorSettings): object {
+  const { secrets, urls } = accessOf(settings);
+  const withLogins = urls.filter(({ value }) => LOGIN.test(value));
+  return {
+    ...without(settings, ["pollEvery", ...secrets.map(({ keys }) => keys[0])]),
+    ...Object.fromEntries(
+      withLogins.map(({ keys, value }) => [keys[0], value.replace(LOGIN, "//")]),
+    ),
+  };
+}
+
 function withAbsolutePaths(settings: ConnectorSettings, folder: string): ConnectorSettings {
-  if ("path" in settings) return { ...settings, path: locate(settings.path, folder) };
-  return settings.caFile ? { ...settings, caFile: locate(settings.caFile, folder) } : settings;
+  const { dataFiles, caFiles } = accessOf(settings);
+  const paths = [...dataFiles, ...caFiles].map(({ keys, value }) => [
+    keys[0],
+    locate(value, folder),
+  ]);
+  return { ...settings, ...Object.fromEntries(paths) };
 }

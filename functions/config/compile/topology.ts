@@ -3,7 +3,7 @@ import type { Faults } from "../faults.ts";
 import { secondsOf } from "../interval.ts";
 import type { StatedTopology } from "../stated/topology.ts";
 import type { Space, Topology } from "../topology.ts";
-import { compileConnectors, IN_NO_DIGEST } from "./connector.ts";
+import { compileConnectors, digestible } from "./connector.ts";
 import { keysOf } from "./lookups.ts";
 import type { Metaverse } from "./metaverse.ts";
 import { compileSpace } from "./space.ts";
@@ -25,9 +25,7 @@ export function compileTopology(
     journal: file.journal.keep,
     types: Object.fromEntries(types.map((type) => [type.name, type.digest])),
     connectors: connectors.map(({ name, readDigest }) => [name, readDigest]),
-    settings: Object.values(file.connectors).map((all) =>
-      without(all, [...IN_NO_DIGEST, "objects"]),
-    ),
+    settings: Object.values(file.connectors).map((all) => without(digestible(all), ["objects"])),
     spaces: Object.fromEntries(
       spaces.map((space) => [space.id, [space.inboundDigest, space.outboundDigest, space.brake]]),
     ),
