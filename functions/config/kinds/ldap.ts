@@ -7,6 +7,13 @@ const filter = ldapFilter.describe(
   "An LDAP filter that objects must match, such as (employeeType=staff)",
 );
 
+const ldapObject = directoryObject.extend({
+  filter: filter.optional(),
+  lookUnder: name
+    .optional()
+    .describe("Where to look for existing accounts; the whole naming context if unset"),
+});
+
 export const ldapSettings = z
   .strictObject({
     kind: z.literal("ldap"),
@@ -52,7 +59,7 @@ export const ldapSettings = z
       .describe("With `changes: timestamp`: the DNs of accounts whose changes are not looked for"),
     pollEvery,
     ...connectorRules,
-    objects: z.record(name, directoryObject.extend({ filter: filter.optional() })),
+    objects: z.record(name, ldapObject),
   })
   .refine(({ ignoreModifiers, changes }) => !ignoreModifiers || changes === "timestamp", {
     path: ["ignoreModifiers"],

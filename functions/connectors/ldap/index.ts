@@ -10,10 +10,13 @@ import { changeSearch } from "./changes/index.ts";
 import { Links } from "./link.ts";
 import { readScope, sampleScope } from "./read.ts";
 import type { Scope } from "./scope.ts";
+import { Strangers } from "./strangers/index.ts";
 
 export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
   const { pageSize, changes } = plan.settings;
   const links = new Links(plan);
+  const strangers = new Strangers();
+  const search = changes === "scan" ? undefined : changeSearch(links);
 
   return {
     check: () =>
@@ -33,6 +36,7 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
       }),
 
     async *read(): AsyncGenerator<Page> {
+      strangers.forget();
       const link = await links.forRead();
       for (const scope of await link.scopesToRead()) {
         yield* link.aside((connection) => readScope(connection, scope, pageSize));
@@ -44,7 +48,16 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
       return fetchMarked(link.connection, scopeNamed(type, await link.scopesToRead()), marks);
     },
 
-    changes: changes === "scan" ? undefined : changeSearch(links),
+    lookUp: (type, probes) =>
+      links.inTurn((link) => strangers.matching(link, scopeNamed(type, link.scopes), probes)),
+
+    changes: search && {
+      ...search,
+      since(checkpoint, onPage) {
+        strangers.forget();
+        return search.since(checkpoint, onPage);
+      },
+    },
 
     write: (type, batch) =>
       links.inTurn((link) => writeBatch(link, scopeNamed(type, link.scopes), batch)),

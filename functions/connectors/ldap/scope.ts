@@ -17,6 +17,8 @@ import { Vocabulary } from "./vocabulary.ts";
 export interface Scope {
   readonly type: string;
   readonly base: string;
+  /** Where to look for existing accounts, if not in the whole naming context. */
+  readonly lookUnder?: string;
   readonly mirror?: Mirror;
   readonly createsParents: boolean;
   readonly classFilter: Filter;
@@ -72,6 +74,7 @@ export function scopeOf(
   return {
     type: space.objectType,
     base: object.base,
+    lookUnder: object.lookUnder,
     mirror: space.mirror,
     createsParents: space.provision?.createsParents === true,
     classFilter,

@@ -103,7 +103,12 @@ export async function* pagesOf(
 export class NoSuchBase extends RejoinError {}
 
 /** Throws unless the answer holds all that was asked for under `base`. */
-export function requireComplete(answer: Answer, { url }: Connection, base: string): void {
+export function requireComplete(
+  answer: Answer,
+  { url }: Connection,
+  base: string,
+  advice = "",
+): void {
   const [referral] = answer.referrals;
   if (answer.code === RESULT.success && !referral) return;
   const cause =
@@ -111,5 +116,5 @@ export function requireComplete(answer: Answer, { url }: Connection, base: strin
       ? `part of it is kept at ${referral}. ${NO_REFERRALS}`
       : `${describeResult(answer)}. ${ADVICE[answer.code] ?? ""}`;
   const Failure = answer.code === RESULT.noSuchObject ? NoSuchBase : RejoinError;
-  throw new Failure(`Cannot read all of ${base} from ${url}: ${cause}`.trim());
+  throw new Failure(`Cannot read all of ${base} from ${url}: ${cause.trim()} ${advice}`.trim());
 }
