@@ -20,7 +20,15 @@ const BESIDE_READS = [
   "objects",
 ];
 const LOGIN = /\/\/.*@/;
-const RULES = [...Object.keys(objectRules), "provision", "anchor", "view", "mirror"];
+const RULES = [
+  ...Object.keys(objectRules),
+  "provision",
+  "lookUnder",
+  "firstPassword",
+  "anchor",
+  "view",
+  "mirror",
+];
 
 /** Digests take paths as the file gives them, so that they survive a move of the whole folder. */
 export function compileConnectors(
@@ -40,11 +48,17 @@ export function compileConnectors(
       spaces,
       readDigest: digestOf({ ...readMeaning(settings, spaces), unmirrored }),
       pollSeconds: settings.pollEvery === undefined ? undefined : secondsOf(settings.pollEvery),
+      scanSeconds: scanSecondsOf(settings),
       secretKey: spaces.some(({ secrets }) => secrets.length > 0)
         ? stated.file.secretKey
         : undefined,
     };
   });
+}
+
+function scanSecondsOf(settings: ConnectorSettings): number | undefined {
+  const interval = "scanEvery" in settings ? settings.scanEvery : undefined;
+  return typeof interval === "string" ? secondsOf(interval) : undefined;
 }
 
 function readMeaning(settings: ConnectorSettings, spaces: readonly Space[]): object {
