@@ -25,6 +25,11 @@ export interface Flow extends Formula {
   /** Also true where `unique` is, and for an exported anchor. */
   readonly once: boolean;
   readonly unique: boolean;
+  /** Unique values that name the same attribute here get the number that it gets. */
+  readonly sameSuffixAs?: string;
+  readonly maxLength?: number;
+  /** It names the account, and gets a number where a sibling has that name. */
+  readonly uniqueInParent?: boolean;
   /** Which values in the target an export leaves alone: those of others, or members with no identity. */
   readonly leaves?: "foreign" | "unmanaged";
   /** Its values are digests of secrets. */

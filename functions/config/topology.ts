@@ -76,6 +76,8 @@ export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSet
   readonly readDigest: string;
   /** Absent where the home is to choose. */
   readonly pollSeconds?: number;
+  /** The least time between scans, where scheduled runs are to rely on look-ups instead. */
+  readonly scanSeconds?: number;
   /** The key for digests of secrets, or a reference to it. Present where a space has secrets. */
   readonly secretKey?: string;
 }

@@ -1,5 +1,6 @@
-import type { Change, Entry, Outcome } from "../model/change.ts";
-import type { Value } from "../model/values.ts";
+import type { Change, Entry, Outcome, Probe, Sighting } from "../model/change.ts";
+
+export type { Probe, Sighting };
 
 /** Part of a read. Here and below, `type` is a space's `objectType`. */
 export interface Page {
@@ -62,17 +63,6 @@ export interface ChangeSearch {
   since(checkpoint: string, onPage: (page: ChangePage) => Promise<void>): Promise<Searched>;
   /** Present where `since` names the objects that changed, and not just whether any did. */
   readonly sweep?: Sweep;
-}
-
-/** Values that an object has all of, compared as its system compares them. */
-export type Probe = Readonly<Record<string, Value>>;
-
-export interface Sighting extends Entry {
-  /**
-   * `unread`: the next read will show it. `outside`: it is of this type, and no read will show it.
-   * `other`: it is some other kind of object, which only matters as the holder of a value.
-   */
-  readonly standing: "unread" | "outside" | "other";
 }
 
 /**

@@ -13,7 +13,8 @@ import { inContext } from "./facts.ts";
 import { type Resolve, resolved } from "./import-flow.ts";
 import { keyFor, placedFor, reconciled } from "./members.ts";
 import { exportsOf } from "./mirror.ts";
-import { newDnFor, placeFor } from "./naming.ts";
+import { changesParent, newDnFor, placeFor } from "./naming.ts";
+import { isNumberedName } from "./numbering.ts";
 import { attributeNamed, negotiates, originOf } from "./precedence.ts";
 import { isEntitled, standsIn } from "./scope.ts";
 
@@ -144,7 +145,15 @@ function upkeep(
     const answeredFor = flow.leaves && (own ?? object.placed?.[flow.to]);
     if (answeredFor) placed[flow.to] = answeredFor;
     if (!wanted) continue;
-    const next = valuesToWrite(space, flow, object, wanted, view);
+    // Under another parent the plain name may be free.
+    const moves = flow.uniqueInParent && changesParent(object.dn, flowed[fact.parent]);
+    const next = valuesToWrite(
+      space,
+      moves ? { ...flow, uniqueInParent: false } : flow,
+      object,
+      wanted,
+      view,
+    );
     if (next) set[flow.to] = next;
     else delete set[flow.to];
   }
@@ -215,10 +224,16 @@ function valuesToWrite(
   { isManaged }: OutboundView,
 ): readonly Value[] | undefined {
   if (sameValues(heldIn(object, flow.to), wanted)) return undefined;
+  if (flow.uniqueInParent && hasNumberedName(object, flow, wanted)) return undefined;
   const sent = object.sent?.[flow.to];
   if (sent && sameValues(sent, wanted)) return undefined;
   if (!flow.leaves && !keyFor(space, flow)) return wanted;
   return reconciled(space, flow, object, wanted, (name) => isManaged(name, flow));
+}
+
+function hasNumberedName({ attributes }: StagedObject, { to }: Flow, [wanted]: readonly Value[]) {
+  const [held, ...others] = attributes[to] ?? NO_VALUES;
+  return held !== undefined && wanted !== undefined && !others[0] && isNumberedName(held, wanted);
 }
 
 /** What a system gets back of its own word stays its own, or it would lose its only source. */

@@ -1,10 +1,12 @@
 import type { Naming, Space } from "../config/topology.ts";
+import type { Change } from "../model/change.ts";
 import { dnKey, formatRdn, isWithin, parseDn, type Rdn, splitDn } from "../model/dn.ts";
 import { ObjectError } from "../model/errors.ts";
 import { PLACE } from "../model/mirror.ts";
 import { type Attributes, fold, isBytes, NO_VALUES, type Value } from "../model/values.ts";
 import type { Subject } from "./export-flow.ts";
 import { finalKey, isOtherName, mirroredDn, orphaned } from "./mirror.ts";
+import { numberedName } from "./numbering.ts";
 
 /** No DN. The fault is raised only when the DN is needed, so that a rule can abort the change first. */
 const NO_PARENT = "?";
@@ -82,6 +84,26 @@ export function interimDn(space: Space, dn: string, unique: string): string | un
     index === 0 ? { ...part, value: `rejoin-${unique}` } : part,
   );
   return `${formatRdn(interim)},${parent}`;
+}
+
+/** The same write, with a number after the name that it gives. */
+export function withNumberedName(change: Change, number: number): Change {
+  const dn = change.type === "rename" ? change.newDn : change.dn;
+  const { rdn: [first, ...others] = [], parent } = splitDn(dn ?? "");
+  if (!first || number === 1) return change;
+  const value = numberedName(first.value, number);
+  const numberedDn = `${formatRdn([{ ...first, value }, ...others])},${parent}`;
+  if (change.type === "rename") return { ...change, newDn: numberedDn };
+  if (change.type !== "add") return change;
+  const set = { ...change.set, [first.attribute.toLowerCase()]: [value] };
+  return { ...change, dn: numberedDn, set };
+}
+
+/** Whether the rules put an account under another parent than the one it has. */
+export function changesParent(dn: string | undefined, place = NO_VALUES): boolean {
+  const [parent] = place;
+  if (dn === undefined || !parent || parent === NO_PARENT) return false;
+  return dnKey(parent) !== dnKey(splitDn(dn).parent);
 }
 
 /** The attributes that a DN takes its first part from. */

@@ -5,7 +5,7 @@ import { unlessFaulty } from "../model/errors.ts";
 import { fact } from "../model/facts.ts";
 import { checkObjectSize } from "../model/limits.ts";
 import { type Identity, type Intent, type Provisional, withKey } from "../model/records.ts";
-import type { Value } from "../model/values.ts";
+import type { Attributes, Value } from "../model/values.ts";
 import { hasApprovals } from "./approvals.ts";
 import { ruledIn } from "./events.ts";
 import { type OutboundView, reactionFor, type Subject } from "./export-flow.ts";
@@ -43,15 +43,18 @@ export function asksForAccount(subject: Subject, now: number): readonly Ask[] {
 }
 
 /** The value that each unique flow asks for. Throws `ObjectError`. */
-export function uniqueWishes(subject: Subject): (readonly [attribute: string, wanted: Value])[] {
+export function uniqueWishes(subject: Subject): { flow: Flow; wanted: Value }[] {
   const { flows, script, rules } = subject.space.outbound;
   const unique = flows.filter((flow) => flow.unique);
   const { flowed } = reactionFor(subject, script || rules.length > 0 ? flows : unique);
-  return unique.flatMap(({ to }) => (flowed[to]?.[0] ? [[to, flowed[to][0]] as const] : []));
+  return unique.flatMap((flow) => {
+    const wanted = flowed[flow.to]?.[0];
+    return wanted ? { flow, wanted } : [];
+  });
 }
 
 export type Creation =
-  | { readonly intent: Intent; readonly isPartial: boolean }
+  | { readonly intent: Intent; readonly set: Attributes; readonly isPartial: boolean }
   /** A unique value that the rules now ask for has not been reserved, or a parent is not there. */
   | { readonly intent?: undefined; readonly lacks: "reservation" | "parent" };
 
@@ -88,21 +91,9 @@ export function creationFor(subject: Subject, names: Names, isDraft = false): Cr
       ruled: ruledIn(memory, set),
       outbound: memory,
     },
+    set,
     isPartial,
   };
-}
-
-/** The candidates for a unique value: itself, then with 2, 3, … before the `@` of an address. */
-export function numbered(value: Value, number: number): Value {
-  if (number === 1) return value;
-  const at = value.lastIndexOf("@");
-  return at === -1 ? value + number : value.slice(0, at) + number + value.slice(at);
-}
-
-export function isNumbered(value: Value, wanted: Value): boolean {
-  const [, domain = ""] = wanted.match(/(@[^@]*)$/) ?? [];
-  const digits = value.slice(wanted.length - domain.length, value.length - domain.length);
-  return numbered(wanted, /^\d+$/.test(digits) ? Number(digits) : 1) === value;
 }
 
 /**

@@ -12,6 +12,17 @@ export interface Entry {
   readonly attributes: Attributes;
 }
 
+/** Values that an object has all of, compared as its system compares them. */
+export type Probe = Readonly<Record<string, Value>>;
+
+export interface Sighting extends Entry {
+  /**
+   * `unread`: the next read will show it. `outside`: it is of this type, and no read will show it.
+   * `other`: it is some other kind of object, which only matters as the holder of a value.
+   */
+  readonly standing: "unread" | "outside" | "other";
+}
+
 /** A change to single values of an attribute, which leaves its other values alone. */
 export interface Edit {
   readonly add: readonly Value[];

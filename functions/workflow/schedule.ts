@@ -117,8 +117,10 @@ export function isRestoring(step: StepName): boolean {
 export function paceOf({ runtime: { tuning }, topology }: Context, turn: Turn) {
   const { shards, batchSize } = tuning;
   if (!isWriting(turn)) return { shards: UNSHARDED.includes(turn.step) ? 1 : shards, batchSize };
-  const isFile = topology.spaces.some(({ id, wholeFile }) => id === turn.subject && wholeFile);
-  return isFile
-    ? { shards: 1, batchSize: batchSize * WHOLE_FILE_FACTOR }
-    : (tuning.writing ?? tuning);
+  const space = topology.spaces.find(({ id }) => id === turn.subject);
+  if (space?.wholeFile) return { shards: 1, batchSize: batchSize * WHOLE_FILE_FACTOR };
+  const pace = tuning.writing ?? tuning;
+  // Two shards could pick the same name for two siblings.
+  const picksNames = space?.outbound.flows.some(({ uniqueInParent }) => uniqueInParent);
+  return picksNames ? { ...pace, shards: 1 } : pace;
 }

@@ -10,7 +10,7 @@ import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
 import type { ConnectorPlan } from "../../functions/config/topology.ts";
-import { scheduleSeconds } from "../../functions/handlers/lambda/pace.ts";
+import { MINUTE_SECONDS, scheduleSeconds } from "../../functions/handlers/lambda/pace.ts";
 import type { Signals } from "./signals.ts";
 
 /** Frequent polls are judged over this long, so that a server's restart wakes nobody. */
@@ -112,7 +112,8 @@ function rulesOf({ signals, maxLag, schedules }: AlarmsProps): Rule[] {
 
 function noSuccessfulPoll(signals: Signals, plan: ConnectorPlan): Rule {
   const { name } = plan;
-  const seconds = Math.max(scheduleSeconds(plan), SHORTEST_POLL_PERIOD_SECONDS);
+  const scanSeconds = Math.ceil((plan.scanSeconds ?? 0) / MINUTE_SECONDS) * MINUTE_SECONDS;
+  const seconds = Math.max(scheduleSeconds(plan), scanSeconds, SHORTEST_POLL_PERIOD_SECONDS);
   return {
     id: `NoPoll-${name}`,
     meaning: `Polls of ${name} are failing, or have stopped.`,

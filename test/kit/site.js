@@ -77,6 +77,7 @@ export async function openSite(file, { home, tuning } = {}) {
         read: () => connector.read(),
         write: (...batch) => connector.write(...batch),
         fetch: connector.fetch?.bind(connector),
+        lookUp: connector.lookUp?.bind(connector),
         ...(connector.reveal && { reveal: connector.reveal.bind(connector) }),
         ...(await wrap?.(connector, plan.name)),
       };

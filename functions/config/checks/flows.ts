@@ -5,10 +5,11 @@ import type { Way } from "../stated/direction.ts";
 import type { StatedFlow } from "../stated/flows.ts";
 import { connectorMentions } from "../stated/mentions.ts";
 import { isSetOnce, type StatedSpace } from "../stated/space.ts";
+import { checkNumbering } from "./numbering.ts";
 
 const ONLY_FOR: Readonly<Record<Way, readonly (keyof FlowOptions)[]>> = {
   import: ["empty"],
-  export: ["unique", "merge", "keepUnmanaged", "flatten"],
+  export: ["unique", "maxLength", "uniqueIn", "merge", "keepUnmanaged", "flatten"],
 };
 
 /** Checks the names and options of a space's joins, imports and exports. */
@@ -24,6 +25,7 @@ export function checkFlows(space: StatedSpace, faults: Faults): void {
   for (const flow of space.inbound.flows) refuseOptionsOf("export", flow, faults);
   for (const flow of space.outbound.flows) {
     refuseOptionsOf("import", flow, faults);
+    checkNumbering(flow, space, faults);
     if (flow.options.merge && isSetOnce(flow, space)) {
       const fault = `"${flow.target.spelling}" is set only once, so there is nothing to merge`;
       faults.ofValue(flow.pathOf("merge"), `${fault}; remove "merge"`);

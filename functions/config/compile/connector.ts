@@ -10,6 +10,7 @@ import type { ConnectorPlan, ConnectorSettings, Space } from "../topology.ts";
 // Any other setting, a future one too, is taken to decide what a read returns: the safe mistake.
 const BESIDE_READS = [
   "caFile",
+  "scanEvery",
   "startTls",
   "timeout",
   "pageSize",

@@ -16,6 +16,7 @@ interface Destination {
   readonly values: readonly StatedValue[];
 }
 
+const LONGEST_LOGON_NAME = 20;
 const NEVER_APPLIES = { inputs: [], evaluate: () => NO_VALUES, applies: () => false };
 
 export function importFlows({ inbound, type }: StatedSpace, metaverse: Metaverse): Flow[] {
@@ -32,9 +33,17 @@ export function exportFlows(space: StatedSpace, metaverse: Metaverse): Flow[] {
     return {
       ...flowOf(destination, types),
       once: flow !== undefined && isSetOnce(flow, space),
+      sameSuffixAs: flow?.options.sameSuffixAs?.toLowerCase(),
+      maxLength: flow?.options.maxLength ?? maxLengthOf(destination.to, space),
+      uniqueInParent: flow?.options.uniqueIn && true,
       leaves: leavesOf(destination, types.length > 0, space),
     };
   });
+}
+
+function maxLengthOf(attribute: string, { object }: StatedSpace): number | undefined {
+  const isGroup = [object.objectClass].flat().some((name) => name?.toLowerCase() === "group");
+  return attribute === "samaccountname" && !isGroup ? LONGEST_LOGON_NAME : undefined;
 }
 
 function destinationsOf(direction: StatedDirection): Destination[] {

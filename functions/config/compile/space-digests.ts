@@ -122,8 +122,9 @@ function meaningsOf(values: readonly StatedValue[]): unknown {
   return values.map(({ target, meaning }) => [nameOf(target), meaning]);
 }
 
-function traitsOf({ once, unique, leaves, secret, reference }: Flow): object {
-  return { once, unique, leaves, secret, refersTo: reference?.types.toSorted(), by: reference?.by };
+function traitsOf({ once, unique, uniqueInParent, leaves, secret, reference }: Flow): object {
+  const refersTo = reference?.types.toSorted();
+  return { once, unique, uniqueInParent, leaves, secret, refersTo, by: reference?.by };
 }
 
 function authorityOf({ authority, twoWay, emptyWins }: MetaverseAttribute): object {

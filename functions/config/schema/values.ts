@@ -44,6 +44,12 @@ const longForm = z.strictObject({
 const flowOptions = z.object({
   once: z.boolean().optional().describe("Set only when the object is created"),
   unique: z.boolean().optional().describe("Implies once; a taken value gets 2, 3, … appended"),
+  sameSuffixAs: name.optional().describe("With unique: gets the same number as this other export"),
+  maxLength: z.int().min(4).optional().describe("With unique: the value is cut to fit its number"),
+  uniqueIn: z
+    .enum(["parent"])
+    .optional()
+    .describe("For the attribute that names an account: numbered where a sibling has the name"),
   empty: z.enum(["wins"]).optional().describe("No value here beats worse-ranked sources"),
   merge: z.boolean().optional().describe("Removes only values that Rejoin put there"),
   keepUnmanaged: z.boolean().optional().describe("Members that are linked to no identity stay"),

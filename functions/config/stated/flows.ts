@@ -91,7 +91,10 @@ function optionsOf(forms: readonly PlacedForm[], target: Mention, faults: Faults
   }
   return {
     once: agreed("once"),
-    unique: agreed("unique"),
+    unique: agreed("unique") ?? (agreed("sameSuffixAs") ? true : undefined),
+    sameSuffixAs: agreed("sameSuffixAs"),
+    maxLength: agreed("maxLength"),
+    uniqueIn: agreed("uniqueIn"),
     empty: agreed("empty"),
     merge: agreed("merge"),
     keepUnmanaged: agreed("keepUnmanaged"),

@@ -35,6 +35,10 @@ export class Recorder implements StandIn {
       // The system would contradict what the plan takes to be written.
       fetch: async (type, marks) =>
         this.#written.has(plan.name) ? [] : ((await connector.fetch?.(type, marks)) ?? []),
+      // A plan has just read all that is in scope.
+      lookUp: async (type, probes) =>
+        (await connector.lookUp?.(type, probes))?.filter(({ standing }) => standing !== "unread") ??
+        [],
       write: async (type, changes) => {
         this.#written.add(plan.name);
         const space = spaces.get(type);

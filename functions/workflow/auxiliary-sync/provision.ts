@@ -40,7 +40,7 @@ export async function provision(given: Batch): Promise<void> {
     if (!own) continue;
     wishes.set(
       identity,
-      own.map(([attribute, wanted]) => ({ identity, attribute, wanted })),
+      own.map(({ flow, wanted }) => ({ identity, flow, wanted })),
     );
   }
 
@@ -55,7 +55,7 @@ export async function provision(given: Batch): Promise<void> {
     if (own.length === 0 && !before?.reserved) continue;
     const reserved: Provisional["reserved"] = Object.fromEntries(
       own.map((wish) => [
-        wish.attribute,
+        wish.flow.to,
         { wanted: wish.wanted, value: chosen.get(wish) ?? wish.wanted },
       ]),
     );

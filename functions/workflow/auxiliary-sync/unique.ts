@@ -1,4 +1,5 @@
-import { numbered } from "../../engine/provisioning.ts";
+import type { Flow } from "../../config/rules.ts";
+import { numbered } from "../../engine/numbering.ts";
 import { uniqueTerm } from "../../engine/terms.ts";
 import type { Identity } from "../../model/records.ts";
 import { fold, type Value } from "../../model/values.ts";
@@ -11,11 +12,14 @@ import type { SpaceContext } from "../batch.ts";
 /** An identity's wish for a value that nobody else has or ever had. */
 export interface Wish {
   readonly identity: Identity;
-  readonly attribute: string;
+  readonly flow: Flow;
   readonly wanted: Value;
 }
 
-/** Holds the values that a system refused because of an object that we cannot see. */
+/** Wishes of one identity that get the same number. */
+type Bundle = readonly Wish[];
+
+/** Holds the values that belong to objects which no read shows. */
 export const OUT_OF_SCOPE: Holder = { group: "?", id: "out-of-scope" };
 
 /** Grants each wish, in order. Only one job chooses at a time, so two cannot pick the same value. */
@@ -24,63 +28,85 @@ export async function chooseUnique(
   wishes: readonly Wish[],
 ): Promise<Map<Wish, Value>> {
   const chosen = await valuesAlreadyOwned(context, wishes);
-  const queues = new Map<string, Wish[]>();
-  for (const wish of wishes) {
-    if (chosen.has(wish)) continue;
-    const term = termOf(context, wish, wish.wanted);
-    const queue = queues.get(term);
-    if (queue) queue.push(wish);
-    else queues.set(term, [wish]);
-  }
+  const queues = groupedBy(bundled(wishes.filter((wish) => !chosen.has(wish))), (bundle) =>
+    termsFor(context, bundle, 1).join(),
+  );
 
   const next = await getSuffixes(context.table, queues.keys());
   const granted = new Set<string>();
   let waiting = [...queues];
   while (waiting.length > 0) {
     // Each round tries as many numbers as there are namesakes still waiting.
-    const tries = waiting.flatMap(([term, queue]) => {
-      const first = next.get(term) ?? 1;
-      next.set(term, first + queue.length);
-      return queue.map((wish, offset) => {
+    const tries = waiting.flatMap(([key, queue]) => {
+      const first = next.get(key) ?? 1;
+      next.set(key, first + queue.length);
+      return queue.map((bundle, offset) => {
         const number = first + offset;
-        return { queue, number, term: termOf(context, wish, numbered(wish.wanted, number)) };
+        return { queue, number, terms: termsFor(context, bundle, number) };
       });
     });
-    const terms = tries.map(({ term }) => term);
-    const holders = await holdersByTerm(context.table, terms);
-    tries.forEach(({ queue, number, term }, index) => {
-      const wish = granted.has(term) ? undefined : takeEntitled(queue, holders[index] ?? []);
-      if (!wish) return;
-      granted.add(term);
-      chosen.set(wish, numbered(wish.wanted, number));
-    });
+    const holders = await holdersOf(context, tries);
+    for (const { queue, number, terms } of tries) {
+      if (terms.some((term) => granted.has(term))) continue;
+      const rivals = terms.flatMap((term) => holders.get(term) ?? []);
+      const bundle = takeEntitled(queue, rivals);
+      if (!bundle) continue;
+      for (const term of terms) granted.add(term);
+      for (const wish of bundle) chosen.set(wish, candidateFor(wish, number));
+    }
     waiting = waiting.filter(([, queue]) => queue.length > 0);
   }
-  for (const [term, number] of next) {
-    if (number > 2) context.ledger.writeAfterwards(put(suffixKey(term), number));
+  for (const [key, number] of next) {
+    if (number > 2) context.ledger.writeAfterwards(put(suffixKey(key), number));
   }
   return chosen;
 }
 
+function bundled(wishes: readonly Wish[]): Bundle[] {
+  const keyOf = ({ identity, flow }: Wish) => `${identity.id}/${flow.sameSuffixAs ?? flow.to}`;
+  return [...groupedBy(wishes, keyOf).values()];
+}
+
+function groupedBy<Item>(items: readonly Item[], keyOf: (item: Item) => string) {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+async function holdersOf({ table }: SpaceContext, tries: readonly { terms: string[] }[]) {
+  const terms = tries.flatMap((each) => each.terms);
+  const holders = await holdersByTerm(table, terms);
+  return new Map(terms.map((term, index) => [term, holders[index]]));
+}
+
 /** A free value goes to the first in line, and one claimed just before a crash to its claimant. */
-function takeEntitled(queue: Wish[], holders: readonly Holder[]): Wish | undefined {
+function takeEntitled(queue: Bundle[], holders: readonly Holder[]): Bundle | undefined {
   if (holders.length === 0) return queue.shift();
-  const index = queue.findIndex(({ identity }) => holders.every(({ id }) => id === identity.id));
+  const index = queue.findIndex(([wish]) => holders.every(({ id }) => id === wish?.identity.id));
   return index === -1 ? undefined : queue.splice(index, 1)[0];
 }
 
 /** A rehire gets their old value back, and a retry its reserved one, unless it has been taken. */
-function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]) {
+async function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]) {
   const { slot } = context.space;
+  const formerly = ({ identity, flow }: Wish) => identity.unique?.[slot]?.[flow.to];
   const claims = wishes.flatMap((wish) => {
-    const reserved = wish.identity.provisional?.[slot]?.reserved?.[wish.attribute];
-    const value =
-      reserved?.wanted === wish.wanted
-        ? reserved.value
-        : wish.identity.unique?.[slot]?.[wish.attribute];
+    const reserved = wish.identity.provisional?.[slot]?.reserved?.[wish.flow.to];
+    const value = reserved?.wanted === wish.wanted ? reserved.value : formerly(wish);
     return value === undefined ? [] : { wish, value };
   });
-  return unrivalled(context, claims);
+  const owned = await unrivalled(context, claims);
+  // Values that were only reserved move on to the next number together.
+  for (const bundle of owned.size > 0 ? bundled(wishes) : []) {
+    if (bundle.every((wish) => owned.has(wish))) continue;
+    for (const wish of bundle) if (owned.get(wish) !== formerly(wish)) owned.delete(wish);
+  }
+  return owned;
 }
 
 /** Those of these claims to values that nobody else holds. */
@@ -108,9 +134,17 @@ async function stillHolds(
   const isObject = topology.spaces.some((space) => space.id === holder.group);
   if (!isObject) return true;
   const object = (await getObjects(table, holder.group, [holder.id])).get(holder.id);
-  return object?.attributes[wish.attribute]?.some((held) => fold(held) === fold(value)) ?? false;
+  return object?.attributes[wish.flow.to]?.some((held) => fold(held) === fold(value)) ?? false;
 }
 
-function termOf({ space }: SpaceContext, { attribute }: Wish, value: Value): string {
-  return uniqueTerm(space.connector, attribute, value);
+function candidateFor({ wanted, flow }: Wish, number: number): Value {
+  return numbered(wanted, number, flow.maxLength);
+}
+
+function termsFor(context: SpaceContext, bundle: Bundle, number: number): string[] {
+  return bundle.map((wish) => termOf(context, wish, candidateFor(wish, number)));
+}
+
+function termOf({ space }: SpaceContext, { flow }: Wish, value: Value): string {
+  return uniqueTerm(space.connector, flow.to, value);
 }

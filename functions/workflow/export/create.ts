@@ -3,7 +3,7 @@ import { awaitingAccounts, retryOf, towardsAccount } from "../auxiliary-sync/awa
 import type { Batch } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
-import type { Planned } from "./planned.ts";
+import { afterLooking, type Creating } from "./look-first.ts";
 import { send } from "./send.ts";
 
 /** Creates accounts. A reference to one that does not exist yet follows in `update`. */
@@ -12,19 +12,21 @@ export async function create(batch: Batch): Promise<void> {
   const awaiting = await awaitingAccounts(batch);
   const viewOf = await outboundViews(batch, awaiting, batch);
 
-  const planned: Planned[] = [];
+  const wanted: Creating[] = [];
   for (const subject of awaiting) {
-    const { identity } = subject;
+    const { identity, values } = subject;
     const retry = retryOf(subject);
     const creation = towardsAccount(batch, subject, () => creationFor(subject, viewOf(identity)));
     if (creation?.intent) {
-      const { intent, isPartial } = creation;
-      planned.push({ retry, identity, intent, sequel: isPartial ? retry.task : undefined });
+      const { intent, set, isPartial } = creation;
+      const sequel = isPartial ? retry.task : undefined;
+      wanted.push({ retry, identity, values, set, intent, sequel });
     } else if (creation) {
       // A parent wakes its children. By the turn of `update`, one that has not come never will.
       ledger.enqueue(creation.lacks === "parent" ? "update" : "provision", space.id, retry.task);
     }
   }
+  const planned = await afterLooking(batch, wanted);
   await send(batch, planned);
   // Their release has lasted until now, in case the target could not be written at first.
   const brake = await Barrier.open(batch, "creations");

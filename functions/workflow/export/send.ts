@@ -5,18 +5,20 @@ import type { Outcome } from "../../model/change.ts";
 import { intentPages } from "../../store/records/intents.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
-import { type Batch, ConnectorDown, reaching } from "../batch.ts";
+import { type Batch, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
 import { withinPlan } from "../plan/gate.ts";
 import { withFreeNames } from "./free-names.ts";
 import { withoutParents } from "./leaves-first.ts";
+import { yieldValues } from "./look-first.ts";
 import { failWrite, type Planned } from "./planned.ts";
 import { countWrite, recordWrite } from "./record.ts";
 import { writeThrough } from "./secrets.ts";
+import { hiddenNameTerm, numberableName, withSiblingNames } from "./sibling-names.ts";
 
 /** Stores the intents, writes to the connected system, and records each outcome. */
 export async function send(batch: Batch, wanted: readonly Planned[]): Promise<void> {
   const { table, space, ledger } = batch;
-  const permitted = await withinPlan(batch, wanted);
+  const permitted = await withinPlan(batch, await withSiblingNames(batch, wanted));
   const planned = await withFreeNames(batch, await withoutParents(batch, permitted));
   if (planned.length === 0) return;
 
@@ -64,6 +66,12 @@ function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
 function yieldName(batch: Batch, write: Planned, message: string): void {
   const { space, ledger } = batch;
   const { identity, intent } = write;
+  const numberable = numberableName(space, write);
+  if (numberable !== undefined) {
+    ledger.index(OUT_OF_SCOPE, [hiddenNameTerm(space, numberable)]);
+    ledger.enqueue(write.retry.step, space.id, write.retry.task);
+    return;
+  }
   const [rdn = ""] = intent.change.dn ? namingAttributes(intent.change.dn) : [];
   const name = identity.provisional?.[space.slot]?.reserved?.[rdn]?.value;
   if (intent.change.type !== "add" || name === undefined) {
@@ -72,8 +80,7 @@ function yieldName(batch: Batch, write: Planned, message: string): void {
     const advice = "check its object class and the rights of the account that Rejoin binds as";
     failWrite(batch, write, `their account seems to be there still, out of sight; ${advice}`);
   } else {
-    ledger.index(OUT_OF_SCOPE, [uniqueTerm(space.connector, rdn, name)]);
-    ledger.enqueue("provision", space.id, { id: identity.id });
+    yieldValues(batch, identity.id, [uniqueTerm(space.connector, rdn, name)]);
   }
 }
 
@@ -81,11 +88,14 @@ function yieldName(batch: Batch, write: Planned, message: string): void {
  * A digest of the content would pass for unchanged if someone undid our write. And changes that
  * were queued, where this run has not polled and staged them, would seem newer than it.
  */
-async function outdateLastRead({ table, run, space }: Batch): Promise<void> {
+async function outdateLastRead({ table, topology, run, space }: Batch): Promise<void> {
   const state = await getReadState(table, space.connector);
+  const isScannedRarely = connectorNamed(topology, space.connector).scanSeconds !== undefined;
   const keepsCheckpoint =
     !space.wholeFile && state.fingerprint === undefined && state.epoch === run.epoch;
-  const outdated = keepsCheckpoint ? { ...state, listing: undefined } : withoutCheckpoint(state);
+  let outdated = keepsCheckpoint ? { ...state, listing: undefined } : withoutCheckpoint(state);
+  // No read will match this fingerprint, but none is called for before its time.
+  if (isScannedRarely && state.fingerprint) outdated = { ...state, fingerprint: "outdated" };
   if (JSON.stringify(outdated) === JSON.stringify(state)) return;
   await table.write([putReadState(space.connector, outdated)]);
 }

@@ -1,7 +1,7 @@
 import { labelOf } from "../../engine/labels.ts";
+import { isNumbered } from "../../engine/numbering.ts";
 import { creationAmong, hasSameSource } from "../../engine/plan-gate.ts";
 import { valuesOf } from "../../engine/precedence.ts";
-import { isNumbered } from "../../engine/provisioning.ts";
 import { REASONS, type SavedChange } from "../../model/plan.ts";
 import type { Identity } from "../../model/records.ts";
 import type { Value } from "../../model/values.ts";
@@ -43,11 +43,11 @@ export async function chooseAsPlanned(
 
 /** Only a value that the rules could have given counts. */
 function plannedFor(batch: Batch, wish: Wish, planned: SavedChange | undefined): Value | undefined {
-  const { identity, attribute, wanted } = wish;
+  const { identity, flow, wanted } = wish;
   if (objectionToCreating(batch, identity, planned)) return undefined;
-  const former = identity.unique?.[batch.space.slot]?.[attribute];
-  const values = planned?.attributes[attribute]?.add;
-  return values?.find((value) => value === former || isNumbered(value, wanted));
+  const former = identity.unique?.[batch.space.slot]?.[flow.to];
+  const values = planned?.attributes[flow.to]?.add;
+  return values?.find((value) => value === former || isNumbered(value, wanted, flow.maxLength));
 }
 
 function objectionToCreating(

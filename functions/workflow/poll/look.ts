@@ -75,7 +75,9 @@ async function mustWait(
   // looked at after the state, so a run that starts later will have changed the state by then.
   if (plan.spaces.some(isTarget) && (await leaseHolder(home, now()))) return true;
   if (needsFullRead(state, plan.readDigest)) return error === undefined;
-  return state.fingerprint !== undefined && now() - polledAt < scanSeconds * 1000;
+  return (
+    state.fingerprint !== undefined && now() - polledAt < (plan.scanSeconds ?? scanSeconds) * 1000
+  );
 }
 
 async function stateAfterLooking(

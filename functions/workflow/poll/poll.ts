@@ -25,13 +25,17 @@ export async function poll(context: Context, name: string): Promise<void> {
   await putHealth(table, name, { polledAt: runtime.now() });
 }
 
-/** A source that can only be scanned is not scanned again for every change in a target. */
-async function isLeftToItsPoller({ table, run, topology }: Context, plan: ConnectorPlan) {
-  if (!run.request.scheduled || run.request.mode === "full") return false;
+/**
+ * A source that can only be scanned is not scanned again for every change in a target. Nor is a
+ * target that is scanned rarely, since it is asked about each account before that is made.
+ */
+async function isLeftToItsPoller(context: Context, plan: ConnectorPlan) {
+  const { table, run, topology } = context;
+  if (!run.request.scheduled || (await mustReadAll(context, plan))) return false;
   const suppliesOthers = topology.spaces.some((target) =>
     keySuppliersOf(topology, target).some(({ connector }) => connector === plan.name),
   );
-  if (suppliesOthers || plan.spaces.some(isTarget)) return false;
+  if (suppliesOthers || (plan.spaces.some(isTarget) && !plan.scanSeconds)) return false;
   const state = await getReadState(table, plan.name);
   return state.fingerprint !== undefined && !awaitsRun(state, plan.readDigest);
 }
