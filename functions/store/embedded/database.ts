@@ -18,6 +18,8 @@ const OPTIONS: RootDatabaseOptions & NativeOptions = {
   overlappingSync: false,
   // lmdb's own batches have a promise that nobody can handle, so a full disk would crash us.
   eventTurnBatching: false,
+  // Its thread starts only once a batch is complete, for the reason given in commits.ts.
+  txnStartThreshold: Number.POSITIVE_INFINITY,
   // Scattered puts touch most pages of a partition, and fewer, larger pages cost less.
   pageSize: 16_384,
   // Every commit saves the free pages held in memory. Unbounded, that slows small ones twentyfold.

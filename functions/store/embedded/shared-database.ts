@@ -1,3 +1,4 @@
+import { Commits } from "./commits.ts";
 import { type Database, openDatabase } from "./database.ts";
 
 export interface SharedDatabase {
@@ -21,8 +22,7 @@ export function shareDatabase(realPath: string): SharedDatabase {
   return {
     database,
     async release() {
-      // A write that failed has told its own caller.
-      await Promise.allSettled([database.committed]);
+      await Commits.of(database).settled();
       if (users.delete(user) && users.size === 0) {
         opened.delete(realPath);
         await database.close();

@@ -1,10 +1,8 @@
 import type { Transaction } from "lmdb";
-import { messageOf, RejoinError } from "../../model/errors.ts";
 import { checkLimits, type Item, type Key, type Query, type Table, type Write } from "../table.ts";
+import { Commits, WRITES_PER_COMMIT } from "./commits.ts";
 import type { Database } from "./database.ts";
 
-/** Each write may hold a page in memory until its commit. */
-const WRITES_PER_COMMIT = 10_000;
 const ITEMS_PER_PAGE = 1000;
 
 /**
@@ -14,6 +12,7 @@ const ITEMS_PER_PAGE = 1000;
 export function lmdbTable(database: Database, transaction?: Transaction): Table {
   // lmdb keeps its snapshot until a timer fires, which would hide another process's latest writes.
   const catchUp = () => database.resetReadTxn();
+  const commits = Commits.of(database);
   const options = transaction && { transaction };
 
   return {
@@ -44,25 +43,19 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
       writes.forEach(checkLimits);
       for (let start = 0; start < writes.length; start += WRITES_PER_COMMIT) {
         const part = writes.slice(start, start + WRITES_PER_COMMIT);
-        // A batch is applied on lmdb's thread while this one is still encoding it.
-        await committed(
-          database.batch(() => {
-            for (const write of part) apply(database, write);
-          }),
-        );
+        await commits.batch(part.length, () => {
+          for (const write of part) apply(database, write);
+        });
       }
     },
 
     async putIf(item, expected) {
       checkLimits(item);
-      // Calls that are made together share one commit.
-      return committed(
-        database.transaction(() => {
-          const matches = database.get(encode(item)) === expected;
-          if (matches) apply(database, item);
-          return matches;
-        }),
-      );
+      return commits.transaction(() => {
+        const matches = database.get(encode(item)) === expected;
+        if (matches) apply(database, item);
+        return matches;
+      });
     },
 
     // A write is acknowledged only once it is on disk.
@@ -101,18 +94,4 @@ function readRange(
     items.push({ partition, sort: key.toString("utf8", key.indexOf(0) + 1), value });
   }
   return items;
-}
-
-/** lmdb gives the cause of a failed commit in a second promise, which must not go unhandled. */
-async function committed<Result>(commit: Promise<Result>): Promise<Result> {
-  try {
-    return await commit;
-  } catch (error) {
-    if (!(error instanceof Error && "commitError" in error)) throw error;
-    const cause = await Promise.resolve(error.commitError).catch((reason: unknown) => reason);
-    throw new RejoinError(
-      `Cannot write the state: ${messageOf(cause)}. Check that its disk has room, and run again.`,
-      { cause },
-    );
-  }
 }
