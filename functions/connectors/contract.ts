@@ -58,8 +58,9 @@ export interface ChangeSearch {
   /**
    * Marks the present. Taken before a full read, so that nothing changed during it is lost. Gives
    * nothing if the system turns out to track no changes.
+   * `last` is the checkpoint before, for a system whose full read is wrong once its log is lost.
    */
-  checkpoint(): Promise<string | undefined>;
+  checkpoint(last?: string): Promise<string | undefined>;
   since(checkpoint: string, onPage: (page: ChangePage) => Promise<void>): Promise<Searched>;
   /** Present where `since` names the objects that changed, and not just whether any did. */
   readonly sweep?: Sweep;

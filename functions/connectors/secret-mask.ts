@@ -61,9 +61,9 @@ function maskedSearch(search: ChangeSearch, plan: ConnectorPlan): ChangeSearch {
   const { sweep } = search;
   const keyTag = async () => (await digestFor(plan))("checkpoint").slice(-TAG_LENGTH);
   return {
-    async checkpoint() {
+    async checkpoint(last) {
       const tag = await keyTag();
-      const checkpoint = await search.checkpoint();
+      const checkpoint = await search.checkpoint(last?.slice(TAG_LENGTH));
       return checkpoint === undefined ? undefined : tag + checkpoint;
     },
 

@@ -28,6 +28,11 @@ export function parseDn(text: string): Rdn[] {
   return rdns;
 }
 
+/** Throws `ObjectError` if the text is no DN. */
+export function checkDn(text: string): void {
+  if (!PLAIN_DN.test(text)) parseDn(text);
+}
+
 /** The leaf, and the rest as it is spelled. Throws `ObjectError`. */
 export function splitDn(text: string): { rdn: Rdn; parent: string } {
   const { rdn, end } = readRdn(text, 0);

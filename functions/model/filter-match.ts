@@ -42,7 +42,7 @@ function meets(value: Value, item: Item): boolean {
       return true;
     case "=":
     case "~=":
-      return keyOf(value) === keyOf(item.value);
+      return matchingKey(value) === matchingKey(item.value);
     case ">=":
       return compare(value, item.value) >= 0;
     case "<=":
@@ -54,7 +54,8 @@ function meets(value: Value, item: Item): boolean {
   }
 }
 
-function keyOf(value: Value): string {
+/** The same for values that a directory would most likely take to be equal. */
+export function matchingKey(value: Value): string {
   if (isBytes(value)) {
     // A filter holds text as bytes where that text is not in NFC.
     const bytes = toBytes(value);

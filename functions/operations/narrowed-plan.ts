@@ -2,14 +2,16 @@ import type { ConnectorPlan } from "../config/topology.ts";
 import { isWithin, parseDn } from "../model/dn.ts";
 import { messageOf, RejoinError } from "../model/errors.ts";
 import { parseFilter } from "../model/filter.ts";
+import { whyUnmatchable } from "../model/filter-match.ts";
 import type { ChangeQuery } from "../model/found-changes.ts";
 
-/** A connector's plan, cut down so that the server itself applies a query's conditions. */
+/** A connector's plan, cut down so that the connector itself applies a query's conditions. */
 export function narrowed(plan: ConnectorPlan, query: ChangeQuery): ConnectorPlan {
   const { objectTypes, base, filter, attributes } = query;
   requireValid("base", base, parseDn);
   requireValid("filter", filter, parseFilter);
-  if (plan.settings.kind !== "ldap") return plan;
+  if (plan.settings.kind !== "ldap" && plan.settings.kind !== "ldif") return plan;
+  if (plan.settings.kind === "ldif") requireValid("filter", filter, requireMatchable);
 
   const objects = Object.entries(plan.settings.objects).flatMap(([type, object]) => {
     const inner = base !== undefined && isWithin(base, object.base) ? base : object.base;
@@ -24,6 +26,11 @@ export function narrowed(plan: ConnectorPlan, query: ChangeQuery): ConnectorPlan
     .filter((space) => objects.some(([type]) => type === space.objectType))
     .map((space) => ({ ...space, attributes: chosen ?? space.attributes }));
   return { ...plan, spaces, settings: { ...plan.settings, objects: Object.fromEntries(objects) } };
+}
+
+function requireMatchable(filter: string): void {
+  const fault = whyUnmatchable(parseFilter(filter));
+  if (fault) throw new RejoinError(fault);
 }
 
 function requireValid(what: string, text: string | undefined, parse: (text: string) => unknown) {

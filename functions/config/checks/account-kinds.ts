@@ -13,8 +13,8 @@ export function checkAccountKinds({ name, spaces }: StatedType, faults: Faults):
       .find((other) => inConnector(other) && overlap(other, space));
     if (rival) {
       const fault = `an entry could be both "${rival.objectType}" and "${objectType}"`;
-      const filters = space.settings?.kind === "ldap" ? ', or give each a "filter"' : "";
-      faults.at([...path, "base"], `${fault}; give them bases that do not overlap${filters}`);
+      const advice = 'give them bases that do not overlap, or give each a "filter"';
+      faults.at([...path, "base"], `${fault}; ${advice}`);
     }
     if (isMain(space)) continue;
     if (!spaces.filter(inConnector).some(isMain)) {

@@ -19,6 +19,7 @@ export function checkConnectors(stated: StatedTopology, folder: string, faults: 
   for (const type in file.metaverse) checkSafeName(type, ["metaverse", type], faults);
   checkComputedNames(stated, faults);
   checkSharedFiles(stated, folder, faults);
+  checkFeeds(stated, faults);
 }
 
 function checkSafeName(name: string, path: Path, faults: Faults): void {
@@ -74,6 +75,13 @@ function checkSharedFiles({ file, spaces }: StatedTopology, folder: string, faul
       ["connectors", user.name, "path"],
       `"${rival.name}" uses this file too, and one of the two writes it; give each its own file`,
     );
+  }
+}
+
+function checkFeeds({ spaces }: StatedTopology, faults: Faults): void {
+  for (const { settings, path } of spaces.filter(writes)) {
+    if (settings?.kind !== "ldif" || !settings.feed) continue;
+    faults.at(path, 'a feed is only read; remove "export", "provision" and "deprovision"');
   }
 }
 

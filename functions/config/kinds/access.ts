@@ -35,6 +35,12 @@ export function accessOf(settings: ConnectorSettings): Access {
         caFiles: stated(settings, "caFile"),
         fetchesLargeEntries: true,
       };
+    case "ldif":
+      return {
+        ...NOTHING,
+        dataFiles: stated(settings, "path", "snapshot"),
+        fetchesLargeEntries: settings.feed === true,
+      };
     default:
       return { ...NOTHING, dataFiles: stated(settings, "path") };
   }

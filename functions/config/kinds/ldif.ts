@@ -1,13 +1,32 @@
 import * as z from "zod";
-import { connectorRules, fileRules } from "../schema/connector.ts";
+import { unlessFaulty } from "../../model/errors.ts";
+import { parseFilter } from "../../model/filter.ts";
+import { whyUnmatchable } from "../../model/filter-match.ts";
+import { connectorRules, fileRules, path } from "../schema/connector.ts";
 import { directoryObject } from "../schema/directory-object.ts";
-import { name } from "../schema/values.ts";
+import { ldapFilter, name } from "../schema/values.ts";
 
-export const ldifSettings = z.strictObject({
-  kind: z.literal("ldif"),
-  ...fileRules,
-  ...connectorRules,
-  objects: z.record(name, directoryObject),
-});
+const filter = ldapFilter
+  .refine(
+    (typed) => !unlessFaulty(() => whyUnmatchable(parseFilter(typed))),
+    "a file has no matching rules but the two for bits; use a plain comparison, or a `scope`",
+  )
+  .describe("An LDAP filter that objects must match, such as (employeeType=staff)");
+
+export const ldifSettings = z
+  .strictObject({
+    kind: z.literal("ldif"),
+    ...fileRules,
+    feed: z.boolean().optional().describe("`path` holds change records, and is only appended to"),
+    snapshot: path
+      .optional()
+      .describe("For a feed: the entries as they were before its first record"),
+    ...connectorRules,
+    objects: z.record(name, directoryObject.extend({ filter: filter.optional() })),
+  })
+  .refine(({ snapshot, feed }) => snapshot === undefined || feed, {
+    path: ["snapshot"],
+    message: "it works only with `feed: true`",
+  });
 
 export type LdifSettings = z.infer<typeof ldifSettings>;

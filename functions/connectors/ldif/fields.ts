@@ -33,6 +33,11 @@ export function parseField({ text, line, lineCount }: Unfolded): Field | undefin
   return { name: name.toLowerCase(), form, content, text, line, lineCount };
 }
 
+/** A field that is on no line of a file. */
+export function textField(name: string, content: string): Field {
+  return { name, form: "text", content, text: `${name}: ${content}`, line: 0, lineCount: 0 };
+}
+
 /** Throws `ObjectError`. */
 export function readValue({ name, form, content }: Field): Value {
   if (form === "url") {

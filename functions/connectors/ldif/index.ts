@@ -1,20 +1,23 @@
 import type { LdifSettings } from "../../config/kinds/ldif.ts";
 import type { ConnectorPlan } from "../../config/topology.ts";
 import { RejoinError } from "../../model/errors.ts";
+import { parseFilter } from "../../model/filter.ts";
 import type { Connector } from "../contract.ts";
 import { FileConnector } from "../file/connector.ts";
 import type { StoredFile } from "../file/stored-file.ts";
 import { MAX_RECORD_LENGTH } from "./blocks.ts";
-import { readPages } from "./read.ts";
+import { feedConnector } from "./feed/index.ts";
+import { readPages, readRecords } from "./read.ts";
 import { revise } from "./revise.ts";
 import type { Scope } from "./scope.ts";
 
 export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFile): Connector {
   const { location } = file;
   const scopes = plan.spaces.map((space) => scopeOf(plan, space.objectType, location));
+  if (plan.settings.feed) return feedConnector(plan.settings, scopes);
   return new FileConnector(plan, file, {
     maxLineLength: MAX_RECORD_LENGTH,
-    read: (lines) => readPages(lines, location, scopes),
+    read: (lines) => readPages(readRecords(lines, location), scopes),
     revise: (lines, type, changes) => revise(lines, scopeOf(plan, type, location), changes),
   });
 }
@@ -25,7 +28,19 @@ function scopeOf(plan: ConnectorPlan<LdifSettings>, type: string, location: stri
   if (!space || !rules) throw new RejoinError(`Connector ${plan.name} has no type ${type}.`);
   const { anchor, attributes, mirror, timed } = space;
   const { base } = rules;
+  const filter = rules.filter === undefined ? undefined : parseFilter(rules.filter);
   const classes = [rules.objectClass ?? []].flat();
   const createsParents = space.provision?.createsParents === true;
-  return { location, type, base, classes, anchor, attributes, mirror, timed, createsParents };
+  return {
+    location,
+    type,
+    base,
+    classes,
+    filter,
+    anchor,
+    attributes,
+    mirror,
+    timed,
+    createsParents,
+  };
 }

@@ -1,21 +1,43 @@
-import { parseDn } from "../../model/dn.ts";
+import type { Entry } from "../../model/change.ts";
+import { checkDn } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { CLOCKS, changedAt } from "../changed-at.ts";
 import type { Page } from "../contract.ts";
 import { type Lines, placeOf } from "../file/lines.ts";
 import { holds } from "../mirrors.ts";
 import { readBlocks } from "./blocks.ts";
-import { readValue } from "./fields.ts";
+import { type Field, readValue } from "./fields.ts";
 import { type LdifRecord, parseRecord } from "./records.ts";
-import { anchorOf, attributesOf, hasClass, lookupIn, namesRead, type Scope } from "./scope.ts";
+import {
+  anchorOf,
+  attributesOf,
+  hasClass,
+  lookupIn,
+  namesRead,
+  passesFilter,
+  type Scope,
+} from "./scope.ts";
+
+export interface Readable {
+  readonly dn: Field;
+  readonly fields: readonly Field[];
+  /** Stands in for its DN as the anchor of last resort. */
+  readonly firstName?: string;
+  /** The file that the line of its DN is in. */
+  readonly location?: string;
+}
+
+export async function* readRecords(lines: Lines, location: string): AsyncIterable<LdifRecord[]> {
+  for await (const blocks of readBlocks(lines, location)) {
+    yield blocks.flatMap((block) => parseRecord(block, location) ?? []);
+  }
+}
 
 export async function* readPages(
-  lines: Lines,
-  location: string,
+  batches: AsyncIterable<readonly Readable[]>,
   scopes: readonly Scope[],
 ): AsyncIterable<Page> {
-  for await (const blocks of readBlocks(lines, location)) {
-    const records = blocks.flatMap((block) => parseRecord(block, location) ?? []);
+  for await (const records of batches) {
     for (const scope of scopes) {
       const page = pageOf(records, scope);
       if (page.entries.length + page.rejects.length > 0) yield page;
@@ -23,7 +45,7 @@ export async function* readPages(
   }
 }
 
-function pageOf(records: readonly LdifRecord[], scope: Scope): Page {
+export function pageOf(records: readonly Readable[], scope: Scope): Page {
   const entries = [];
   const rejects = [];
   for (const record of records) {
@@ -32,20 +54,22 @@ function pageOf(records: readonly LdifRecord[], scope: Scope): Page {
       if (entry) entries.push(entry);
     } catch (error) {
       if (!(error instanceof ObjectError)) throw error;
-      rejects.push(`${placeOf(scope.location, record.dn.line)}: ${error.message}`);
+      const place = placeOf(record.location ?? scope.location, record.dn.line);
+      rejects.push(`${place}: ${error.message}`);
     }
   }
   return { type: scope.type, entries, rejects };
 }
 
-function entryOf(record: LdifRecord, scope: Scope) {
+function entryOf(record: Readable, scope: Scope): (Entry & { line: number }) | undefined {
   const values = lookupIn(record.fields);
   if (!hasClass(values, scope.classes[0])) return undefined;
   const dn = readValue(record.dn);
-  parseDn(dn); // A broken DN would otherwise pass for one outside the base, and so for a leaver.
-  if (!holds(scope, dn)) return undefined;
+  checkDn(dn); // A broken DN would otherwise pass for one outside the base, and so for a leaver.
+  if (!holds(scope, dn) || !passesFilter(values, scope)) return undefined;
   const attributes = attributesOf(values, namesRead(record.fields, scope));
-  const entry = { anchor: anchorOf(dn, values, scope), dn, attributes, line: record.dn.line };
+  const anchor = anchorOf(dn, values, scope, record.firstName);
+  const entry = { anchor, dn, attributes, line: record.dn.line };
   if (!scope.timed) return entry;
   return { ...entry, changedAt: changedAt(CLOCKS.map((name) => values(name.toLowerCase())[0])) };
 }

@@ -1,6 +1,6 @@
 import { RejoinError } from "../../model/errors.ts";
 import { placeOf } from "../file/lines.ts";
-import type { Block } from "./blocks.ts";
+import type { Block, Unfolded } from "./blocks.ts";
 import { type Field, parseField } from "./fields.ts";
 
 /** An entry as the file spells it. */
@@ -11,14 +11,39 @@ export interface LdifRecord {
   readonly lastLine: number;
 }
 
+/** A record, taken apart as far as all kinds are alike. */
+export interface Outline {
+  readonly dn: Field;
+  readonly controls: readonly Field[];
+  /** An entry that stands by itself is one to add. */
+  readonly changeType?: Field;
+  readonly body: readonly Unfolded[];
+}
+
 /** Besides entries, ldapsearch prints referrals and its result. */
 const SEARCH_OUTPUT = /^(ref|search|result):/;
 const FAILED_SEARCH = /^result: *([1-9].*)/;
 const VERSION = /^version: *1 *$/i;
+/** These names are special only right after the DN: a changelog's entries have a `changeType`. */
+const CONTROL = /^control:/i;
+const CHANGE_TYPE = /^changetype:/i;
 
 /** Nothing when the block holds no entry. A fault fails the read, since it may hide entries. */
 export function parseRecord(block: Block, location: string): LdifRecord | undefined {
-  const [first, ...rest] = block.lines.slice(VERSION.test(block.lines[0]?.text ?? "") ? 1 : 0);
+  const outline = outlineOf(block, location);
+  if (!outline) return undefined;
+  const { dn, changeType } = outline;
+  if (changeType && changeType.content.toLowerCase() !== "add") {
+    const advice = "Give a file of whole entries, or name this one as the `path` of a `feed`.";
+    throw fault(location, changeType, `this is a change record. ${advice}`);
+  }
+  return { dn, fields: entryFields(outline, location), lastLine: block.lastLine };
+}
+
+export function outlineOf(block: Block, location: string): Outline | undefined {
+  const { lines } = block;
+  let next = isVersionLine(lines[0]?.text ?? "") ? 1 : 0;
+  const first = lines[next++];
   if (!first) return undefined;
   if (SEARCH_OUTPUT.test(first.text)) {
     checkSearchOutput(block, location);
@@ -26,26 +51,40 @@ export function parseRecord(block: Block, location: string): LdifRecord | undefi
   }
   const dn = parseField(first);
   if (dn?.name !== "dn") {
-    throw fault(location, first, 'expected "dn:" or "version: 1". An entry has no blank lines.');
+    throw fault(location, first, 'expected "dn:" or "version: 1". A record has no blank lines.');
   }
-  const fields: Field[] = [];
-  for (const line of rest) {
-    const field = parseField(line);
-    if (!field) {
-      throw fault(location, line, 'expected "name: value". A continued line starts with a space.');
-    }
-    if (field.name === "dn") throw missingBlankLine(location, line);
-    if (fields.length > 0 || !isAddHeading(field, location)) fields.push(field);
+  function take(pattern: RegExp): Field | undefined {
+    const line = lines[next];
+    if (!line || !pattern.test(line.text)) return undefined;
+    next++;
+    return fieldOf(line, location);
   }
-  if (fields.length === 0) throw fault(location, dn, "the entry is empty. Was it cut short?");
-  return { dn, fields, lastLine: block.lastLine };
+  const controls: Field[] = [];
+  for (let control = take(CONTROL); control; control = take(CONTROL)) controls.push(control);
+  return { dn, controls, changeType: take(CHANGE_TYPE), body: lines.slice(next) };
 }
 
-/** These names are special only right after the DN: a changelog's entries have a `changeType`. */
-function isAddHeading(field: Field, location: string): boolean {
-  if (field.name !== "changetype") return field.name === "control";
-  if (field.content.toLowerCase() === "add") return true;
-  throw fault(location, field, "this is a change record. Give a file that lists whole entries.");
+export function isVersionLine(text: string): boolean {
+  return VERSION.test(text);
+}
+
+export function entryFields({ dn, body }: Outline, location: string): Field[] {
+  if (body.length === 0) throw fault(location, dn, "the entry is empty. Was it cut short?");
+  return body.map((line) => fieldOf(line, location));
+}
+
+/** A line after the DN. */
+export function fieldOf(line: Unfolded, location: string): Field {
+  const field = parseField(line);
+  if (!field) {
+    throw fault(location, line, 'expected "name: value". A continued line starts with a space.');
+  }
+  if (field.name === "dn") throw missingBlankLine(location, line);
+  return field;
+}
+
+export function fault(location: string, { line }: { line: number }, message: string): RejoinError {
+  return new RejoinError(`${placeOf(location, line)}: ${message}`);
 }
 
 function checkSearchOutput(block: Block, location: string): void {
@@ -60,8 +99,4 @@ function checkSearchOutput(block: Block, location: string): void {
 
 function missingBlankLine(location: string, at: { line: number }): RejoinError {
   return fault(location, at, "a blank line, with no spaces in it, must come before this entry.");
-}
-
-function fault(location: string, { line }: { line: number }, message: string): RejoinError {
-  return new RejoinError(`${placeOf(location, line)}: ${message}`);
 }

@@ -1,5 +1,5 @@
 import type { Change, Outcome } from "../../model/change.ts";
-import { dnKey, isWithin, parseDn, type Rdn, splitDn } from "../../model/dn.ts";
+import { checkDn, dnKey, isWithin, type Rdn, splitDn } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { type Attributes, fold, type Value } from "../../model/values.ts";
 import { done, type Modify, outcomesOf, type Revision, replacementsOf } from "../file/format.ts";
@@ -110,10 +110,11 @@ function anchorFor(
   values: Lookup,
   was?: string,
 ): string {
-  parseDn(dn);
+  checkDn(dn);
   if (!isInScope(dn, values, scope)) {
     const kind = scope.classes[0] ? `a ${scope.classes[0]}` : "an entry";
-    throw new ObjectError(`${dn} would not be ${kind} under ${scope.base}.`);
+    const matching = scope.filter ? " that matches the `filter`" : "";
+    throw new ObjectError(`${dn} would not be ${kind} under ${scope.base}${matching}.`);
   }
   const anchor = anchorOf(dn, values, scope);
   if (anchor !== was && (tree.withAnchor(anchor).length > 0 || given.has(anchor))) {

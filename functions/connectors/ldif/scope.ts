@@ -1,7 +1,11 @@
 import { dnKey } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
+import { attributesIn, type Filter } from "../../model/filter.ts";
+import { matches } from "../../model/filter-match.ts";
 import { type Attributes, fold, type Value } from "../../model/values.ts";
+import { CLOCKS } from "../changed-at.ts";
 import { holds, isCopied, type Mirror } from "../mirrors.ts";
+import { attributeOf } from "./descriptions.ts";
 import { asRead, type Field, readValue } from "./fields.ts";
 
 /** Which entries are the objects of one type, and what is read of them. */
@@ -11,6 +15,7 @@ export interface Scope {
   readonly base: string;
   /** Entries are read by the first and created with all. Only a mirror may have none. */
   readonly classes: readonly string[];
+  readonly filter?: Filter;
   readonly anchor: string | undefined;
   /** The spelling of each attribute that the rules name. */
   readonly attributes: ReadonlyMap<string, string>;
@@ -29,15 +34,31 @@ export function hasClass(values: Lookup, objectClass: string | undefined): boole
 }
 
 export function isInScope(dn: string, values: Lookup, scope: Scope): boolean {
-  return hasClass(values, scope.classes[0]) && holds(scope, dn);
+  return hasClass(values, scope.classes[0]) && holds(scope, dn) && passesFilter(values, scope);
+}
+
+export function passesFilter(values: Lookup, { filter }: Scope): boolean {
+  return !filter || matches(filter, attributesOf(values, namesIn(filter)));
+}
+
+/** Whether an attribute has a bearing on what a read shows. */
+export function isRead(name: string, { attributes, filter, mirror, timed }: Scope): boolean {
+  if (mirror && isCopied(mirror, name)) return true;
+  const clocks = timed ? CLOCKS.map((clock) => clock.toLowerCase()) : [];
+  const names = ["objectclass", "entryuuid", ...attributes.keys(), ...namesIn(filter), ...clocks];
+  return names.map(attributeOf).includes(attributeOf(name));
+}
+
+function namesIn(filter: Filter | undefined): string[] {
+  return filter ? attributesIn(filter).map((name) => name.toLowerCase()) : [];
 }
 
 /** Throws `ObjectError`. */
-export function anchorOf(dn: string, values: Lookup, scope: Scope): string {
+export function anchorOf(dn: string, values: Lookup, scope: Scope, firstName?: string): string {
   const name = scope.anchor ?? "entryuuid";
   const [anchor, second] = values(name);
   if (anchor !== undefined && second === undefined) return anchor;
-  if (anchor === undefined && !scope.anchor) return dnKey(dn);
+  if (anchor === undefined && !scope.anchor) return firstName ?? dnKey(dn);
   const label = scope.attributes.get(name) ?? name;
   throw new ObjectError(`the entry needs exactly one ${label}, since that is its anchor.`);
 }
@@ -81,11 +102,7 @@ export function lookupAfter(fields: readonly Field[], set: Attributes): Lookup {
   return (name) => set[name]?.map((value) => asRead(name, value)).filter(Boolean) ?? before(name);
 }
 
-/** `cn;lang-de` is an attribute of its own, but `;binary` and `;range=` only say how values travel. */
 export function fieldsNamed(fields: readonly Field[], name: string): Field[] {
-  return fields.filter(
-    (field) =>
-      field.name === name ||
-      (field.name.startsWith(name) && /^;(binary$|range=)/.test(field.name.slice(name.length))),
-  );
+  const attribute = attributeOf(name);
+  return fields.filter((field) => attributeOf(field.name) === attribute);
 }

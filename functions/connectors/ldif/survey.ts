@@ -1,9 +1,10 @@
 import type { Change } from "../../model/change.ts";
 import { dnKey, splitDn } from "../../model/dn.ts";
-import { ObjectError } from "../../model/errors.ts";
+import { unlessFaulty } from "../../model/errors.ts";
 import type { Lines } from "../file/lines.ts";
 import { readBlocks } from "./blocks.ts";
 import { readValue } from "./fields.ts";
+import { keyOfParent, keysAbove } from "./names.ts";
 import { type LdifRecord, parseRecord } from "./records.ts";
 import { anchorOf, isInScope, lookupIn, type Scope } from "./scope.ts";
 
@@ -46,7 +47,7 @@ export async function surveyFile(
     for (const block of blocks) {
       survey.preamble = block.closed ? [] : [""];
       const record = parseRecord(block, scope.location);
-      if (record) ifUsable(() => note(survey, record, scope, moving));
+      if (record) unlessFaulty(() => note(survey, record, scope, moving));
     }
   }
   return survey;
@@ -57,26 +58,18 @@ function note(survey: Survey, record: LdifRecord, scope: Scope, moving: Set<stri
   const dn = readValue(record.dn);
   const key = dnKey(dn);
   const values = lookupIn(record.fields);
-  const inScope = ifUsable(() => isInScope(dn, values, scope)) === true;
+  const inScope = unlessFaulty(() => isInScope(dn, values, scope)) === true;
   children.set(keyOfParent(key), (children.get(keyOfParent(key)) ?? 0) + 1);
   if (holders.has(key)) holders.set(key, { line: record.dn.line, isInScope: inScope });
 
-  const namesakes = inScope ? ifUsable(() => records.get(anchorOf(dn, values, scope))) : undefined;
+  const namesakes = inScope
+    ? unlessFaulty(() => records.get(anchorOf(dn, values, scope)))
+    : undefined;
   if (!namesakes && !(moving.size > 0 && keysAbove(key).some((above) => moving.has(above)))) return;
   // A copy, since a slice of text would keep its whole chunk of the file in memory.
   const copy = structuredClone(record);
   namesakes?.push(copy);
   survey.kept.push(copy);
-}
-
-/** Every comma in a key is a separator. */
-export function keyOfParent(key: string): string {
-  return key.includes(",") ? key.slice(key.indexOf(",") + 1) : "";
-}
-
-function keysAbove(key: string): string[] {
-  const parent = keyOfParent(key);
-  return parent === "" ? [] : [parent, ...keysAbove(parent)];
 }
 
 function wantedName(change: Change): string[] {
@@ -85,20 +78,10 @@ function wantedName(change: Change): string[] {
 }
 
 function anchorsIn(change: Change, { anchor = "entryuuid" }: Scope): string[] {
-  const leaves = wantedName(change).flatMap((dn) => ifUsable(() => splitDn(dn).rdn) ?? []);
+  const leaves = wantedName(change).flatMap((dn) => unlessFaulty(() => splitDn(dn).rdn) ?? []);
   return [
     ...("anchor" in change ? [change.anchor] : []),
     ...("set" in change ? (change.set[anchor] ?? []) : []),
     ...leaves.filter((part) => part.attribute.toLowerCase() === anchor).map((part) => part.value),
   ];
-}
-
-/** The fault is reported elsewhere: by a read as a reject, or by the change as a refusal. */
-function ifUsable<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (error instanceof ObjectError) return undefined;
-    throw error;
-  }
 }

@@ -4,8 +4,9 @@ import { type Edit, END } from "../file/edits.ts";
 import { depthOf } from "../mirrors.ts";
 import { appended, type Draft, editsInPlace } from "./entry-text.ts";
 import { readValue } from "./fields.ts";
+import { keyOfParent, rebased } from "./names.ts";
 import type { LdifRecord } from "./records.ts";
-import { type Holder, keyOfParent, type Survey } from "./survey.ts";
+import type { Holder, Survey } from "./survey.ts";
 
 /** The entries that a batch touches, as it has left them so far. Parents stay before children. */
 export class Tree {
@@ -105,13 +106,6 @@ export class Tree {
 
 function lineOf({ record, fate }: Draft): number {
   return record && fate === "stays" ? record.dn.line : END;
-}
-
-/** Its own RDNs keep their spelling. */
-function rebased(dn: string, from: string, to: string): string {
-  let rest = dn;
-  for (let steps = depthOf(dn) - depthOf(from); steps > 0; steps--) rest = splitDn(rest).parent;
-  return dn.slice(0, dn.length - rest.length) + to;
 }
 
 function hasEntries(dn: string): ObjectError {

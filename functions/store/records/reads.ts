@@ -7,6 +7,8 @@ export interface ReadState {
   readonly digest?: string;
   /** Where a change search goes on from. */
   readonly checkpoint?: string;
+  /** The last checkpoint, from when it is given up until a full read is complete. */
+  readonly formerCheckpoint?: string;
   /** Of the last full read, where there is no change search. */
   readonly fingerprint?: string;
   /** Polls whose messages are on the queue, oldest first, and how many of each are staged. */
@@ -62,8 +64,9 @@ export async function watchReadState(table: Table, connector: string) {
 }
 
 /** The same state, after which the next read is a full one. */
-export function withoutCheckpoint({ digest, empty }: ReadState): ReadState {
-  return { digest, empty };
+export function withoutCheckpoint(state: ReadState): ReadState {
+  const { digest, empty, checkpoint, formerCheckpoint } = state;
+  return { digest, empty, formerCheckpoint: checkpoint ?? formerCheckpoint };
 }
 
 /** Applies `withoutCheckpoint` to a stored item if it is a read state. */

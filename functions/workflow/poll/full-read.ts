@@ -1,7 +1,12 @@
 import type { ConnectorPlan, Space } from "../../config/topology.ts";
 import type { Connector } from "../../connectors/contract.ts";
 import { RejoinError } from "../../model/errors.ts";
-import { clearRejects, getReadState, putReadState } from "../../store/records/reads.ts";
+import {
+  clearRejects,
+  getReadState,
+  putReadState,
+  withoutCheckpoint,
+} from "../../store/records/reads.ts";
 import { clearSpool } from "../../store/records/spool.ts";
 import { dropWork, listName, listsWithWork } from "../../store/records/work.ts";
 import type { Context } from "../batch.ts";
@@ -21,7 +26,8 @@ export async function readInFull(
 ) {
   await discardUnfinishedRead(context, plan.name, plan.spaces);
   const sweptAt = context.runtime.now();
-  const checkpoint = await connector.changes?.checkpoint();
+  const { formerCheckpoint } = await getReadState(context.table, plan.name);
+  const checkpoint = await connector.changes?.checkpoint(formerCheckpoint);
   const spoolers = new Map(
     plan.spaces.map((space) => [space.objectType, new Spooler(context, space)]),
   );
@@ -34,7 +40,7 @@ export async function readInFull(
   }
 
   // Until all of its tasks are stored, no part of this read may be acted on.
-  await context.table.write([putReadState(plan.name, {})]);
+  await context.table.write([putReadState(plan.name, { formerCheckpoint })]);
   const empty = [];
   for (const [type, spooler] of spoolers) {
     if ((await spooler.finish()) === 0) empty.push(type);
@@ -62,9 +68,12 @@ export async function discardUnfinishedRead(
     .flatMap(({ id }) => [listName("closeRead", id), listName("stage", id)])
     .concat(listName("drain", connector))
     .filter((list) => pending.has(list));
-  const { digest, empty } = await getReadState(table, connector);
+  const state = withoutCheckpoint(await getReadState(table, connector));
+  const { formerCheckpoint } = state;
   // A space that is half staged is no basis for anything until a read is complete again.
-  await table.write([putReadState(connector, unfinished.length > 0 ? {} : { digest, empty })]);
+  await table.write([
+    putReadState(connector, unfinished.length > 0 ? { formerCheckpoint } : state),
+  ]);
   for (const list of unfinished) await dropWork(table, list);
   for (const { id } of spaces) await Promise.all([clearSpool(table, id), clearRejects(table, id)]);
 }

@@ -1,0 +1,35 @@
+import type { LdifSettings } from "../../../config/kinds/ldif.ts";
+import { RejoinError } from "../../../model/errors.ts";
+import type { Connector, Mark, Sweep } from "../../contract.ts";
+import { describePages, entriesMarked } from "../../file/pages.ts";
+import type { Scope } from "../scope.ts";
+import { FeedSearch } from "./search.ts";
+
+/** A file of change records that grows, perhaps on top of a snapshot. It is only read. */
+export function feedConnector(settings: LdifSettings, scopes: readonly Scope[]): Connector {
+  const search = new FeedSearch(settings, scopes);
+  const read = () => search.read();
+  const fetch = (type: string, marks: readonly Mark[]) => entriesMarked(read(), type, marks);
+  const sweep: Sweep = {
+    fetch,
+    async *list() {
+      for await (const { type, entries, rejects } of read()) {
+        yield { type, rejects, marks: entries.map(({ anchor, dn }) => ({ anchor, dn })) };
+      }
+    },
+  };
+  return {
+    check: () => describePages(read(), settings.path),
+    read,
+    fetch,
+    changes: {
+      checkpoint: (last) => search.checkpoint(last),
+      since: (checkpoint, onPage) => search.since(checkpoint, onPage),
+      sweep,
+    },
+    async write() {
+      throw new RejoinError(`${settings.path} is a feed, which is only read.`);
+    },
+    async close() {},
+  };
+}

@@ -1,0 +1,71 @@
+import type { LdifSettings } from "../../../config/kinds/ldif.ts";
+import type { ChangePage, ChangeSearch, Page, Searched } from "../../contract.ts";
+import type { Scope } from "../scope.ts";
+import { changesAfter, type Feed, readFeed } from "./feed.ts";
+import { type Edition, presentEdition } from "./files.ts";
+import { readLog } from "./log.ts";
+import { type Position, parsePosition, positionAtEnd, requireSequel } from "./position.ts";
+
+/** Reads a feed, and follows it from a checkpoint. */
+export class FeedSearch implements ChangeSearch {
+  readonly #settings: LdifSettings;
+  readonly #scopes: readonly Scope[];
+  /** What the next read must show, since the checkpoint will be stored as that read's. */
+  #promised: Feed | undefined;
+
+  constructor(settings: LdifSettings, scopes: readonly Scope[]) {
+    this.#settings = settings;
+    this.#scopes = scopes;
+  }
+
+  async checkpoint(last = ""): Promise<string> {
+    this.#promised = undefined;
+    const { feed, position } = await this.#follow(await this.#files(), parsePosition(last));
+    this.#promised = feed;
+    return JSON.stringify(position);
+  }
+
+  async since(checkpoint: string, onPage: (page: ChangePage) => Promise<void>): Promise<Searched> {
+    this.#promised = undefined;
+    const last = parsePosition(checkpoint);
+    if (!last) return { distrust: "The checkpoint is not that of a feed." };
+    const files = await this.#files();
+    if (files.log.version === last.version && files.snapshotId === last.snapshot) {
+      return { checkpoint };
+    }
+    const { feed, position } = await this.#follow(files, last);
+    if (position.snapshot !== last.snapshot) return { distrust: "It has a new snapshot." };
+    // Only a full read reports a record, and later sees that it is finished.
+    const pages =
+      position.unfinished || last.unfinished ? undefined : await changesAfter(last.count, feed);
+    if (!pages) return { distrust: "What cannot be used in it has changed." };
+    for (const page of pages) await onPage(page);
+    return { checkpoint: JSON.stringify(position) };
+  }
+
+  async *read(): AsyncIterable<Page> {
+    const promised = this.#promised;
+    this.#promised = undefined;
+    yield* readFeed(promised ?? (await this.#follow(await this.#files())).feed);
+  }
+
+  async #files(): Promise<Files> {
+    const { path, snapshot: snapshotPath, encoding } = this.#settings;
+    const snapshot = snapshotPath ? await presentEdition(snapshotPath, encoding) : undefined;
+    const snapshotId = (await snapshot?.contentId()) ?? "";
+    return { snapshot, snapshotId, log: await presentEdition(path, encoding) };
+  }
+
+  async #follow(files: Files, last?: Position) {
+    const log = await readLog(files.log.lines(), files.log.location);
+    const position = positionAtEnd(log, files.log.version, files.snapshotId);
+    if (last) requireSequel(last, position, log);
+    return { position, feed: { log, snapshot: files.snapshot, scopes: this.#scopes } };
+  }
+}
+
+interface Files {
+  readonly log: Edition;
+  readonly snapshot?: Edition;
+  readonly snapshotId: string;
+}
