@@ -9,6 +9,18 @@ export type {
   ScriptInput,
   ScriptResult,
 } from "./config/module/types.ts";
+export type {
+  Call,
+  Changed,
+  ConnectorDefinition,
+  Item,
+  Items,
+  ObjectDefinition,
+  Opening,
+  Setting,
+  Values,
+} from "./connectors/module/api.ts";
+export { defineConnector, Refusal } from "./connectors/module/api.ts";
 export type { ChangeQuery, ChangeType, FoundChange, FoundChanges } from "./model/found-changes.ts";
 
 /** Searches the connectors of a topology file for changes, without touching its state. */

@@ -11,12 +11,12 @@ import { TOPOLOGY_FILE } from "../functions/handlers/lambda/deployment.ts";
 import { MINUTE_SECONDS } from "../functions/handlers/lambda/pace.ts";
 import { messageOf, RejoinError } from "../functions/model/errors.ts";
 import { faultOfUrl } from "./reachable-url.ts";
-import { withModuleInside } from "./shipped-module.ts";
+import { withConnectorsInside, withRulesInside } from "./shipped-module.ts";
 import { checkVariables, refuseUnused, type Variables } from "./variables.ts";
 
 export interface ShippedTopology {
   readonly topology: Topology;
-  /** What the bundle holds beside the code: the file, its module inside, and its certificates. */
+  /** What the bundle holds beside the code: the file, its modules inside, and its certificates. */
   readonly files: ReadonlyMap<string, string>;
 }
 
@@ -56,7 +56,8 @@ export function shippedTopology(file: string, variables: Variables): ShippedTopo
   }
   throwWithAdvice(faults);
   const topology = parseTopology(text, { folder, env: variables, file });
-  if (module) files.set(TOPOLOGY_FILE, withModuleInside(text, module, folder));
+  const withRules = module ? withRulesInside(text, module, folder) : text;
+  files.set(TOPOLOGY_FILE, withConnectorsInside(withRules, topology, faults));
   return { topology, files };
 }
 

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { parseS3Path } from "./addresses.ts";
+import { isPacked } from "./module/files.ts";
 
 /** Where a path in the topology file leads. */
 export function locate(path: string, folder: string): string {
-  return parseS3Path(path) ? path : resolve(folder, path);
+  return parseS3Path(path) || isPacked(path) ? path : resolve(folder, path);
 }

@@ -3,6 +3,7 @@ import type { Attributes } from "../model/values.ts";
 import type { CsvSettings } from "./kinds/csv.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
+import type { ModuleSettings } from "./kinds/module.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
 
@@ -65,7 +66,7 @@ export interface MetaverseAttribute {
   readonly emptyWins: readonly string[];
 }
 
-export type ConnectorSettings = CsvSettings | LdifSettings | LdapSettings;
+export type ConnectorSettings = CsvSettings | LdifSettings | LdapSettings | ModuleSettings;
 
 export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSettings> {
   readonly name: string;

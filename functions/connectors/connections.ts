@@ -40,6 +40,8 @@ async function openKind(plan: ConnectorPlan): Promise<Connector> {
         { ...plan, settings },
         await openFile(settings.path),
       );
+    case "module":
+      return (await import("./module/index.ts")).moduleConnector({ ...plan, settings });
     case "ldap":
       return (await import("./ldap/index.ts")).ldapConnector({ ...plan, settings });
   }

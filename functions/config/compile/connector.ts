@@ -77,12 +77,12 @@ function readMeaning(settings: ConnectorSettings, spaces: readonly Space[]): obj
   };
 }
 
-/** The settings without what may be in no digest: the secrets, and how often it is polled. */
+/** The settings without secrets, the pace of polls, and where code lies, which a deployment changes. */
 export function digestible(settings: ConnectorSettings): object {
-  const { secrets, urls } = accessOf(settings);
+  const { secrets, modules, urls } = accessOf(settings);
   const withLogins = urls.filter(({ value }) => LOGIN.test(value));
   return {
-    ...without(settings, ["pollEvery", ...secrets.map(({ keys }) => keys[0])]),
+    ...without(settings, ["pollEvery", ...[...secrets, ...modules].map(({ keys }) => keys[0])]),
     ...Object.fromEntries(
       withLogins.map(({ keys, value }) => [keys[0], value.replace(LOGIN, "//")]),
     ),
@@ -90,8 +90,8 @@ export function digestible(settings: ConnectorSettings): object {
 }
 
 function withAbsolutePaths(settings: ConnectorSettings, folder: string): ConnectorSettings {
-  const { dataFiles, caFiles } = accessOf(settings);
-  const paths = [...dataFiles, ...caFiles].map(({ keys, value }) => [
+  const { dataFiles, caFiles, modules } = accessOf(settings);
+  const paths = [...dataFiles, ...caFiles, ...modules].map(({ keys, value }) => [
     keys[0],
     locate(value, folder),
   ]);

@@ -13,6 +13,8 @@ export interface Access {
   /** The files that hold the objects. */
   readonly dataFiles: readonly Setting[];
   readonly caFiles: readonly Setting[];
+  /** The user's own code, as a path or packed. */
+  readonly modules: readonly Setting[];
   /** It has a `sweep`, with which Stage fetches the entries that are too large for a queue. */
   readonly fetchesLargeEntries: boolean;
 }
@@ -22,6 +24,7 @@ const NOTHING: Access = {
   urls: [],
   dataFiles: [],
   caFiles: [],
+  modules: [],
   fetchesLargeEntries: false,
 };
 
@@ -40,6 +43,16 @@ export function accessOf(settings: ConnectorSettings): Access {
         ...NOTHING,
         dataFiles: stated(settings, "path", "snapshot"),
         fetchesLargeEntries: settings.feed === true,
+      };
+    case "module":
+      return {
+        ...NOTHING,
+        secrets: Object.entries(settings.secrets).map(([name, value]) => ({
+          keys: ["secrets", name],
+          value,
+        })),
+        modules: stated(settings, "module"),
+        fetchesLargeEntries: true,
       };
     default:
       return { ...NOTHING, dataFiles: stated(settings, "path") };

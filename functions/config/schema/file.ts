@@ -3,6 +3,7 @@ import { parseSecretReference } from "../addresses.ts";
 import { csvSettings } from "../kinds/csv.ts";
 import { ldapSettings } from "../kinds/ldap.ts";
 import { ldifSettings } from "../kinds/ldif.ts";
+import { moduleSettings } from "../kinds/module.ts";
 import { librarySchema } from "../library.ts";
 import { announce } from "./announce.ts";
 import { secret } from "./connector.ts";
@@ -31,7 +32,10 @@ export const topologyFile = z
       .default({})
       .describe("By type, whatever needs more than the default"),
     connectors: z
-      .record(name, z.discriminatedUnion("kind", [csvSettings, ldifSettings, ldapSettings]))
+      .record(
+        name,
+        z.discriminatedUnion("kind", [csvSettings, ldifSettings, ldapSettings, moduleSettings]),
+      )
       .describe("The connected systems by name; their order is the default precedence"),
   })
   .meta({ title: "Rejoin topology" });

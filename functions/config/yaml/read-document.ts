@@ -71,7 +71,8 @@ function readMap(map: YAMLMap, choices: Expectation, path: Path, reading: Readin
     const position = reading.positionOf(keyNode);
     const typed = textOf(keyNode) ?? "";
     const { key, fault } =
-      known.length > 0 ? fixedKey(typed, known, map) : ownKey(typed, [...data.keys()]);
+      strayKey(typed, known, map, path) ??
+      (known.length > 0 ? fixedKey(typed, known, map) : ownKey(typed, [...data.keys()]));
     if (fault) reading.faults.onLine(position.line, fault);
     if (key === undefined) continue;
     reading.faults.locate([...path, key], position);
@@ -100,12 +101,21 @@ interface KeyReading {
   readonly fault?: string;
 }
 
+/** Between braces, what follows a comma in a bare password reads as a key with no value. */
+function strayKey(
+  typed: string,
+  known: readonly string[],
+  map: YAMLMap,
+  path: Path,
+): KeyReading | undefined {
+  const holdsSecrets = path.at(-1) === "secrets" || known.some((key) => SECRET_KEYS.includes(key));
+  if (!map.flow || !holdsSecrets || known.includes(typed) || map.get(typed) != null)
+    return undefined;
+  return { fault: "a key has no value; put a space after each colon, and quote any comma" };
+}
+
 function fixedKey(typed: string, known: readonly string[], map: YAMLMap): KeyReading {
   if (known.includes(typed)) return { key: typed };
-  // Between braces, what follows a comma in a bare password reads as a key with no value.
-  if (map.flow && known.some((key) => SECRET_KEYS.includes(key)) && map.get(typed) == null) {
-    return { fault: "a key has no value; put a space after each colon, and quote any comma" };
-  }
   const meant = likelyMeant(typed, known);
   return {
     key: meant !== undefined && !map.has(meant) ? meant : undefined,
