@@ -3,10 +3,18 @@ import { RejoinError } from "../model/errors.ts";
 import { passwordOf } from "./password.ts";
 
 const PATIENCE_MS = 10_000;
+const UNAVAILABLE = [429, 502, 503, 504];
+
+/** It would take no other post now either. */
+export class WebhookDown extends RejoinError {}
 
 /** Posts JSON to the URL that the setting holds or names. No message repeats any part of it. */
-export async function postTo(setting: string, body: string): Promise<void> {
-  const url = await urlIn(setting);
+export async function postTo(
+  setting: string,
+  body: string,
+  key = "announce.webhook",
+): Promise<void> {
+  const url = await urlIn(setting, key);
   const response = await fetch(url, {
     method: "POST",
     headers: { "content-type": "application/json" },
@@ -15,20 +23,22 @@ export async function postTo(setting: string, body: string): Promise<void> {
     redirect: "manual",
     signal: AbortSignal.timeout(PATIENCE_MS),
   }).catch((error: unknown) => {
-    throw new RejoinError(`The webhook cannot be reached (${codeOf(error)}).`);
+    throw new WebhookDown(`The webhook cannot be reached (${codeOf(error)}).`);
   });
   await response.body?.cancel();
-  if (!response.ok) throw new RejoinError(`The webhook answered with status ${response.status}.`);
+  if (response.ok) return;
+  const Failure = UNAVAILABLE.includes(response.status) ? WebhookDown : RejoinError;
+  throw new Failure(`The webhook answered with status ${response.status}.`);
 }
 
-async function urlIn(setting: string): Promise<string> {
+async function urlIn(setting: string, key: string): Promise<string> {
   const url = await passwordOf(setting, { afresh: true }).catch((cause: unknown) => {
     if (!(cause instanceof RejoinError)) throw cause;
-    throw new RejoinError(`\`announce.webhook\` cannot be read. ${cause.message}`, { cause });
+    throw new WebhookDown(`\`${key}\` cannot be read. ${cause.message}`, { cause });
   });
   if (isWebhookUrl(url)) return url;
-  throw new RejoinError(
-    "The secret that `announce.webhook` names must hold an https:// URL with no login in it.",
+  throw new WebhookDown(
+    `The secret that \`${key}\` names must hold an https:// URL with no login in it.`,
   );
 }
 

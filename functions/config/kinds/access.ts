@@ -33,7 +33,7 @@ export function accessOf(settings: ConnectorSettings): Access {
     case "ldap":
       return {
         ...NOTHING,
-        secrets: stated(settings, "password"),
+        secrets: stated(settings, "password", "passwordHook"),
         urls: stated(settings, "url"),
         caFiles: stated(settings, "caFile"),
         fetchesLargeEntries: true,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { webhook } from "../schema/announce.ts";
 import { connectorRules, path, pollEvery, secret } from "../schema/connector.ts";
 import { directoryObject } from "../schema/directory-object.ts";
 import { ldapFilter, name } from "../schema/values.ts";
@@ -7,12 +8,32 @@ const filter = ldapFilter.describe(
   "An LDAP filter that objects must match, such as (employeeType=staff)",
 );
 
-const ldapObject = directoryObject.extend({
-  filter: filter.optional(),
-  lookUnder: name
-    .optional()
-    .describe("Where to look for existing accounts; the whole naming context if unset"),
+const firstPassword = z.strictObject({
+  send: z
+    .array(name)
+    .default(["sAMAccountName"])
+    .describe("The account's attributes that go with it, such as mobile or manager.mail"),
+  length: z.int().min(12).max(127).default(16).describe("Its number of characters"),
 });
+
+export type FirstPassword = z.infer<typeof firstPassword>;
+
+const ldapObject = directoryObject
+  .extend({
+    filter: filter.optional(),
+    lookUnder: name
+      .optional()
+      .describe("Where to look for existing accounts; the whole naming context if unset"),
+    firstPassword: firstPassword
+      .optional()
+      .describe("In Active Directory: new accounts get a random password, sent to `passwordHook`"),
+  })
+  .overwrite((object) => {
+    // Only Active Directory has this class, and it has one way to disable.
+    const isUser = [object.objectClass].flat()[0]?.toLowerCase() === "user";
+    const isImplied = isUser && object.deprovision === "disable" && !object.disabled;
+    return isImplied ? { ...object, disabled: { accountDisabled: "TRUE" } } : object;
+  });
 
 export const ldapSettings = z
   .strictObject({
@@ -24,6 +45,7 @@ export const ldapSettings = z
     password: secret.describe(
       "That account's password: from the environment, secretsmanager://NAME or ssm://NAME",
     ),
+    passwordHook: webhook.optional().describe("The URL that first passwords are posted to"),
     startTls: z
       .boolean()
       .optional()
@@ -64,6 +86,13 @@ export const ldapSettings = z
   .refine(({ ignoreModifiers, changes }) => !ignoreModifiers || changes === "timestamp", {
     path: ["ignoreModifiers"],
     message: "it works only with `changes: timestamp`",
+  })
+  .superRefine(({ objects, passwordHook }, context) => {
+    for (const [type, object] of Object.entries(objects)) {
+      if (!object.firstPassword || passwordHook) continue;
+      const message = 'nobody would be told the password; add "passwordHook" to the connector';
+      context.addIssue({ code: "custom", path: ["objects", type, "firstPassword"], message });
+    }
   });
 
 export type LdapSettings = z.infer<typeof ldapSettings>;

@@ -4,13 +4,14 @@ import { secret } from "./connector.ts";
 
 const TOPIC_ARN = /^arn:aws[\w-]*:sns:[a-z0-9-]+:\d{12}:[\w-]{1,256}$/;
 
+export const webhook = secret.refine(
+  (typed) => parseSecretReference(typed) !== undefined || isWebhookUrl(typed),
+  "use an https:// URL with no login in it, or name a secret that holds one",
+);
+
 export const announce = z
   .strictObject({
-    webhook: secret
-      .refine(
-        (typed) => parseSecretReference(typed) !== undefined || isWebhookUrl(typed),
-        "use an https:// URL with no login in it, or name a secret that holds one",
-      )
+    webhook: webhook
       .optional()
       .describe("The URL to post to: from the environment, secretsmanager:// or ssm://"),
     sns: z
