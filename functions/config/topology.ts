@@ -4,6 +4,7 @@ import type { CsvSettings } from "./kinds/csv.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
 import type { ModuleSettings } from "./kinds/module.ts";
+import type { ScimSettings } from "./kinds/scim.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
 
@@ -66,7 +67,8 @@ export interface MetaverseAttribute {
   readonly emptyWins: readonly string[];
 }
 
-export type ConnectorSettings = CsvSettings | LdifSettings | LdapSettings | ModuleSettings;
+export type ConnectorSettings =
+  CsvSettings | LdifSettings | LdapSettings | ScimSettings | ModuleSettings;
 
 export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSettings> {
   readonly name: string;
@@ -102,6 +104,8 @@ export interface Space {
   readonly referenced: boolean;
   /** Every write replaces a whole file, so writes come few and large, one at a time. */
   readonly wholeFile: boolean;
+  /** Its system takes only so many requests a second, so one worker writes, a few at a time. */
+  readonly rateLimited?: true;
   /** The connector attributes that the rules name, each with the file's first spelling of it. */
   readonly attributes: ReadonlyMap<string, string>;
   /** Those of them that hold secrets, of which only digests leave the connector. */

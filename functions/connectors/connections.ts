@@ -42,6 +42,8 @@ async function openKind(plan: ConnectorPlan): Promise<Connector> {
       );
     case "module":
       return (await import("./module/index.ts")).moduleConnector({ ...plan, settings });
+    case "scim":
+      return (await import("./scim/index.ts")).scimConnector({ ...plan, settings });
     case "ldap":
       return (await import("./ldap/index.ts")).ldapConnector({ ...plan, settings });
   }

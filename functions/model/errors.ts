@@ -3,6 +3,9 @@ export class RejoinError extends Error {
   override name = "RejoinError";
 }
 
+/** The system will go on refusing us until a person renews a secret, so this has its own alarm. */
+export class CredentialsRejected extends RejoinError {}
+
 /** This object failed and the others go on. The message may hold its values, so it is never logged. */
 export class ObjectError extends Error {
   override name = "ObjectError";

@@ -40,6 +40,8 @@ export const PHASES: Record<StepName, WorkPhase> = {
 
 /** Each batch for a file rewrites all of it, so those batches are larger. */
 const WHOLE_FILE_FACTOR = 5;
+/** At a few requests a second, a larger batch could outlast its invocation. */
+const RATE_LIMITED_BATCH = 100;
 
 const CREATING: readonly StepName[] = ["provision", "create", "brakeCreations"];
 
@@ -119,6 +121,7 @@ export function paceOf({ runtime: { tuning }, topology }: Context, turn: Turn) {
   if (!isWriting(turn)) return { shards: UNSHARDED.includes(turn.step) ? 1 : shards, batchSize };
   const space = topology.spaces.find(({ id }) => id === turn.subject);
   if (space?.wholeFile) return { shards: 1, batchSize: batchSize * WHOLE_FILE_FACTOR };
+  if (space?.rateLimited) return { shards: 1, batchSize: Math.min(batchSize, RATE_LIMITED_BATCH) };
   const pace = tuning.writing ?? tuning;
   // Two shards could pick the same name for two siblings.
   const picksNames = space?.outbound.flows.some(({ uniqueInParent }) => uniqueInParent);

@@ -13,6 +13,7 @@ import { checkPlacement } from "./placement.ts";
 import { checkReach } from "./reach.ts";
 import { checkReferences } from "./references.ts";
 import { checkRules } from "./rules.ts";
+import { checkScim } from "./scim.ts";
 import { checkSecretKey, checkSecrets } from "./secrets.ts";
 import { checkTypes } from "./types.ts";
 
@@ -24,6 +25,7 @@ export function checkTopology(
   faults: Faults,
 ): void {
   checkConnectors(stated, folder, faults);
+  checkScim(stated, faults);
   checkTypes(stated, metaverse, faults);
   checkGroupings(stated, metaverse, faults);
   checkSecretKey(stated, faults);

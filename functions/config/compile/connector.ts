@@ -14,6 +14,8 @@ const BESIDE_READS = [
   "startTls",
   "timeout",
   "pageSize",
+  "concurrency",
+  "rateLimit",
   "overlap",
   "indexLimit",
   "reverseJoin",

@@ -1,6 +1,7 @@
 import type { Attributes } from "../../model/values.ts";
 import type { Faults } from "../faults.ts";
 import { secondsOf } from "../interval.ts";
+import { isRateLimited } from "../kinds/scim.ts";
 import type { JoinRule } from "../rules.ts";
 import { limitsOf } from "../schema/control.ts";
 import type { StatedJoinRule } from "../stated/join.ts";
@@ -36,6 +37,7 @@ export function compileSpace(
     anchor: object.anchor?.toLowerCase(),
     referenced: isMain(stated) && isReferenced(type, metaverse),
     wholeFile: settings !== undefined && "path" in settings,
+    rateLimited: settings?.kind === "scim" && isRateLimited(settings) ? true : undefined,
     attributes,
     secrets: secretsIn(stated),
     timed: isTimed(stated, metaverse),

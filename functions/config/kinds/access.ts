@@ -44,6 +44,13 @@ export function accessOf(settings: ConnectorSettings): Access {
         dataFiles: stated(settings, "path", "snapshot"),
         fetchesLargeEntries: settings.feed === true,
       };
+    case "scim":
+      return {
+        ...NOTHING,
+        secrets: stated(settings, "token", "clientSecret"),
+        urls: stated(settings, "url", "tokenUrl"),
+        caFiles: stated(settings, "caFile"),
+      };
     case "module":
       return {
         ...NOTHING,

@@ -4,6 +4,7 @@ import { csvSettings } from "../kinds/csv.ts";
 import { ldapSettings } from "../kinds/ldap.ts";
 import { ldifSettings } from "../kinds/ldif.ts";
 import { moduleSettings } from "../kinds/module.ts";
+import { scimSettings } from "../kinds/scim.ts";
 import { librarySchema } from "../library.ts";
 import { announce } from "./announce.ts";
 import { secret } from "./connector.ts";
@@ -34,7 +35,13 @@ export const topologyFile = z
     connectors: z
       .record(
         name,
-        z.discriminatedUnion("kind", [csvSettings, ldifSettings, ldapSettings, moduleSettings]),
+        z.discriminatedUnion("kind", [
+          csvSettings,
+          ldifSettings,
+          ldapSettings,
+          scimSettings,
+          moduleSettings,
+        ]),
       )
       .describe("The connected systems by name; their order is the default precedence"),
   })
