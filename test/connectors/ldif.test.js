@@ -123,6 +123,25 @@ describe("reading an LDIF file", () => {
     expect(byMail.rejects).toEqual([expect.stringMatching(/line 7: .* exactly one mail/)]);
   });
 
+  it("reads only the entries that match the `filter`, and writes no others", async () => {
+    const content = entry("ana", "ou: Sales\n") + entry("bo", "ou: Legal\n") + entry("cy");
+    const site = ldif(content, { filter: "(|(OU=sales)(title=*))" });
+    expect((await site.read()).entries).toMatchObject([{ dn: dnOf("ana") }]);
+    expect(await site.write(add("bo", { title: ["A"] }), add("di"))).toEqual([
+      { ...refused(/already has/), nameTakenOutOfScope: true },
+      refused(/matches the `filter`/),
+    ]);
+    expect(() => ldif("", { filter: "(ou:dn:=a)" })).toThrow(/only the two for bits/);
+    expect(() => ldif("", { filter: "(ou" })).toThrow(/not a valid filter/);
+  });
+
+  it("finds an attribute with options, in whatever order they are", async () => {
+    const rules = { export: { ...PERSON.export, "cn;lang-ja;phonetic": "reading" } };
+    const content = entry("ana", "cn;lang-ja: A\nCN;Phonetic;lang-JA: B\n");
+    const { entries } = await ldif(content, rules).read();
+    expect(entries[0].attributes).toEqual({ uid: ["ana"], "cn;lang-ja;phonetic": ["B"] });
+  });
+
   it("keeps bytes intact, even where they happen to be valid UTF-8", async () => {
     const decomposed = Buffer.from("e\u0301");
     const binary = { jpegPhoto: decomposed, "cn;binary": decomposed, sn: Buffer.from([255]) };

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { unlessFaulty } from "../../model/errors.ts";
 import { parseFilter } from "../../model/filter.ts";
 import { whyUnmatchable } from "../../model/filter-match.ts";
 import { connectorRules, fileRules, path } from "../schema/connector.ts";
@@ -7,10 +6,10 @@ import { directoryObject } from "../schema/directory-object.ts";
 import { ldapFilter, name } from "../schema/values.ts";
 
 const filter = ldapFilter
-  .refine(
-    (typed) => !unlessFaulty(() => whyUnmatchable(parseFilter(typed))),
-    "a file has no matching rules but the two for bits; use a plain comparison, or a `scope`",
-  )
+  .refine((typed) => !whyUnmatchable(parseFilter(typed)), {
+    when: ({ issues }) => issues.length === 0,
+    message: "of the extensible matches, only the two for bits work in a file; use a plain one",
+  })
   .describe("An LDAP filter that objects must match, such as (employeeType=staff)");
 
 export const ldifSettings = z
