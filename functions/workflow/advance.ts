@@ -1,3 +1,5 @@
+import type { Topology } from "../config/topology.ts";
+import { oncePer } from "../engine/once-per.ts";
 import { RejoinError } from "../model/errors.ts";
 import { LANES } from "../model/ids.ts";
 import { lanesWithWork, listName, listsWithWork } from "../store/records/work.ts";
@@ -15,6 +17,10 @@ const EVENTS_FOR_A_STEP = 20;
 const EVENTS_FOR_A_JOB = 16;
 /** Far more than the largest run takes. It ends one whose steps keep making work for each other. */
 const MOST_STEPS = 20_000;
+
+const listsOf = oncePer((topology: Topology) =>
+  turnsOf(topology).map((turn) => ({ turn, list: listName(turn.step, turn.subject) })),
+);
 
 type Gathered = Pick<Progress, "run" | "counts" | "down" | "events">;
 
@@ -59,7 +65,9 @@ function blamingConnector(result: JobResult, job: Job | undefined): JobResult {
 
 export async function pendingTurns({ table, topology }: Context): Promise<Turn[]> {
   const pending = await listsWithWork(table);
-  return turnsOf(topology).filter(({ step, subject }) => pending.has(listName(step, subject)));
+  return listsOf(topology)
+    .filter(({ list }) => pending.has(list))
+    .map(({ turn }) => turn);
 }
 
 async function nextJobs(context: Context, absences: Absences): Promise<Job[]> {

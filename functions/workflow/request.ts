@@ -1,43 +1,47 @@
 import * as z from "zod";
 import type { Topology } from "../config/topology.ts";
+import { oncePer } from "../engine/once-per.ts";
 import { RejoinError } from "../model/errors.ts";
 import { FATES } from "../model/reversal.ts";
 import { type RunRequest, WORK_PHASES, type WorkPhase } from "../model/run.ts";
 
-/** Checks the input of an execution against the topology that it is to run under. */
-export function parseRequest(input: unknown, { connectors }: Topology): RunRequest {
-  const schema = z.strictObject({
-    mode: z.enum(["delta", "full"]).default("delta"),
-    provision: z.boolean().default(true),
-    scheduled: z.boolean().optional(),
-    connectors: z
-      .array(z.enum(connectors.map(({ name }) => name)))
-      .min(1)
-      .optional(),
-    phases: z
-      .array(z.enum(WORK_PHASES))
-      .min(1)
-      .refine(followOneAnother, `Leave no gap among ${WORK_PHASES.join(", ")}`)
-      .optional(),
-    plan: z
-      .string()
-      .regex(/^[0-9a-f]{16}$/, "Give the id of a stored plan")
-      .optional(),
-    undo: z
-      .strictObject({
-        run: z.string().min(1),
-        by: z.string().min(1),
-        created: z.enum(FATES).default("keep"),
-      })
-      .optional(),
-  });
-  const parsed = schema
+const schemaFor = oncePer(({ connectors }: Topology) =>
+  z
+    .strictObject({
+      mode: z.enum(["delta", "full"]).default("delta"),
+      provision: z.boolean().default(true),
+      scheduled: z.boolean().optional(),
+      connectors: z
+        .array(z.enum(connectors.map(({ name }) => name)))
+        .min(1)
+        .optional(),
+      phases: z
+        .array(z.enum(WORK_PHASES))
+        .min(1)
+        .refine(followOneAnother, `Leave no gap among ${WORK_PHASES.join(", ")}`)
+        .optional(),
+      plan: z
+        .string()
+        .regex(/^[0-9a-f]{16}$/, "Give the id of a stored plan")
+        .optional(),
+      undo: z
+        .strictObject({
+          run: z.string().min(1),
+          by: z.string().min(1),
+          created: z.enum(FATES).default("keep"),
+        })
+        .optional(),
+    })
     .refine(
       ({ undo, plan, phases }) => !undo || !(plan || phases),
       "An undo takes no plan or phases",
     )
-    .refine(({ plan, phases }) => !plan || !phases, "A run under a plan does every phase")
-    .safeParse(input);
+    .refine(({ plan, phases }) => !plan || !phases, "A run under a plan does every phase"),
+);
+
+/** Checks the input of an execution against the topology that it is to run under. */
+export function parseRequest(input: unknown, topology: Topology): RunRequest {
+  const parsed = schemaFor(topology).safeParse(input);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${String(path[0])}: ${message}` : message,

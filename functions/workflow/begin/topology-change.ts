@@ -1,8 +1,9 @@
 import type { Space, Topology } from "../../config/topology.ts";
-import { BUCKETS, spaceId } from "../../model/ids.ts";
+import { BUCKETS, LANES, spaceId } from "../../model/ids.ts";
 import type { StepName } from "../../model/work.ts";
+import { identityKey } from "../../store/records/identities.ts";
 import { getManifest, type KnownSpace, putManifest } from "../../store/records/manifest.ts";
-import { scanObjects } from "../../store/records/objects.ts";
+import { objectKey, scanObjects } from "../../store/records/objects.ts";
 import { type Context, spaceNamed, typeNamed } from "../batch.ts";
 import { contextFor } from "../context.ts";
 import type { Run } from "../payload.ts";
@@ -13,6 +14,9 @@ import type { Runtime } from "../runtime.ts";
 
 /** Several buckets make one batch of a sweep, whatever the size of the space. */
 const BUCKETS_IN_A_BATCH = 16;
+/** With fewer records than this in a lane, a sweep takes whole lanes. */
+const SMALL_LANE = 100;
+const ON_OBJECTS: readonly StepName[] = ["reindexObjects", "reviewObjects"];
 
 /** Turns each difference between the topology and the one that made the state into pending work. */
 export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> {
@@ -24,7 +28,7 @@ export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> 
 
   for (const space of known.length > 0 ? topology.spaces : []) {
     const before = known.find((other) => idOf(other) === space.id);
-    for (const step of sweepsFor(context, space, before)) enqueueSweep(context, step, space);
+    for (const step of sweepsFor(context, space, before)) await enqueueSweep(context, step, space);
   }
   const remaining = [];
   for (const space of dropped) {
@@ -52,9 +56,12 @@ function sweepsFor({ run, runtime }: Context, space: Space, before: KnownSpace |
   return steps;
 }
 
-function enqueueSweep({ runtime, ledger }: Context, step: StepName, space: Space): void {
+async function enqueueSweep({ runtime, table, ledger }: Context, step: StepName, space: Space) {
   const weight = runtime.tuning.batchSize / BUCKETS_IN_A_BATCH;
-  for (const bucket of BUCKETS) ledger.enqueueBucket(step, space.id, bucket, weight);
+  const { partition } = ON_OBJECTS.includes(step) ? objectKey(space.id, "") : identityKey("0");
+  const [sample = []] = await table.query([{ partition, limit: SMALL_LANE }]);
+  const buckets = sample.length < SMALL_LANE ? LANES : BUCKETS;
+  for (const bucket of buckets) ledger.enqueueBucket(step, space.id, bucket, weight);
 }
 
 /** A removed connector's objects are all gone at once, which the brake holds for approval. */
