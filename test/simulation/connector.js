@@ -65,7 +65,7 @@ export function connectorFor(actor, world, system, plan) {
 
   async function write(type, changes) {
     await reach(() => {});
-    const isCutOff = actor.suffers("lost answer", 0.15);
+    const isCutOff = actor.suffers("lost answer", 0.25);
     return actor.change((isDone) =>
       changes.map((change) => {
         if (!isDone() || (isCutOff && actor.chance.happens(0.3))) return LOST;

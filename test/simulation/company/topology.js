@@ -13,7 +13,7 @@ export function optionsBy({ happens, pick }) {
     hasPhones: happens(0.4),
     hasApp: happens(0.25),
     // Without a join rule, only an intent can tell that a lost write took place.
-    joins: happens(0.85),
+    joins: happens(0.75),
     reverseJoin: pick(["auxiliary", "transient", "two runs"]),
     deprovision: pick(["delete", "disable"]),
     movesAccounts: happens(0.3),
@@ -71,7 +71,7 @@ function phones() {
 function accounts(options, hasGroups) {
   const { joins, deprovision, movesAccounts, needsApproval, shoutsTitles, hasPhones } = options;
   const parent = movesAccounts ? { expr: `"ou=" + unit + ",${PEOPLE}"` } : undefined;
-  const when = 'event() == "modify" && changed("title")';
+  const when = 'event() != "add" && changed("title")';
   const approval = { by: ["boss"], attributes: ["title"] };
   const person = {
     base: PEOPLE,

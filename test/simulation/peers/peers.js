@@ -113,6 +113,11 @@ export class Peers {
 
   /** Anywhere but at its owner, it is put back. */
   #delete(side, entry, { owner }, key) {
+    // A server that drops it from groups thereby edits those, and two whole lists would compete.
+    const edits = this.options.mendsReferences && this.options.memberAuthority === "latest";
+    const groups = [...this.#truth].filter(([, { members }]) => edits && members?.has(key));
+    if (groups.some(([name]) => this.#touched.has(name))) return;
+    for (const [name] of groups) this.#touched.add(name);
     side.remove(entry);
     if (owner === side) this.#truth.delete(key);
   }
