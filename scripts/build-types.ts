@@ -8,6 +8,9 @@ const PUBLIC = [
   "functions/index.ts",
   "functions/model/found-changes.ts",
   "functions/config/module/types.ts",
+  "functions/connectors/module/api.ts",
+  "functions/testing/index.ts",
+  "functions/testing/types.ts",
 ];
 const ONLY_DECLARATIONS = ["--declaration", "--emitDeclarationOnly", "--noCheck", "--noResolve"];
 

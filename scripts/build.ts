@@ -19,7 +19,11 @@ const withoutRemoteTasks: Plugin = {
 
 await rm("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { rejoin: "cli/rejoin.ts", index: "functions/index.ts" },
+  entryPoints: {
+    rejoin: "cli/rejoin.ts",
+    index: "functions/index.ts",
+    testing: "functions/testing/index.ts",
+  },
   outdir: "dist",
   bundle: true,
   splitting: true,
