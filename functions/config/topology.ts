@@ -122,6 +122,8 @@ export interface Space {
   readonly deprovision: "delete" | "disable" | "keep";
   /** The values that disable an account; empty unless `deprovision` is `disable`. */
   readonly disabled: Attributes;
+  /** The parent that disabled accounts are moved to. */
+  readonly disabledUnder?: string;
   /** How long a disabled or kept account lasts before it is deleted. */
   readonly graceSeconds?: number;
   /** The limits that the file sets. */

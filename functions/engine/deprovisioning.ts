@@ -1,8 +1,9 @@
 import type { Space } from "../config/topology.ts";
+import { dnKey, formatRdn, splitDn } from "../model/dn.ts";
 import type { Link, StagedObject } from "../model/records.ts";
 import { type Attributes, NO_VALUES, sameValues } from "../model/values.ts";
 import { reactToDelete, remembersAll } from "./events.ts";
-import type { Assessment, OutboundView, Subject } from "./export-flow.ts";
+import type { Assessment, Difference, OutboundView, Subject } from "./export-flow.ts";
 import { inContext } from "./facts.ts";
 import { resolved } from "./import-flow.ts";
 import { endOfGrace } from "./timers.ts";
@@ -35,11 +36,21 @@ export function deprovisioning(
     const overwritten = disables ? overwrittenBy(space, link, object, set) : link.overwritten;
     return { ...outcome, link: { ...link, overwritten }, difference: { kind: "disable", set } };
   }
+  const move = disables ? moveAside(space, object) : undefined;
   // Grace starts only here, so that it never runs out while the brake holds the first step.
-  if (aborted || (identity.departed && space.graceSeconds === undefined)) return outcome;
+  if (aborted || (identity.departed && space.graceSeconds === undefined)) {
+    return { ...outcome, difference: move };
+  }
   const left = { ...link, leftAt: link.leftAt ?? startOfGrace(subject, view) };
   const isOver = view.now >= (endOfGrace(space, left) ?? Number.POSITIVE_INFINITY);
-  return { ...outcome, link: left, difference: isOver ? { kind: "delete" } : undefined };
+  return { ...outcome, link: left, difference: isOver ? { kind: "delete" } : move };
+}
+
+function moveAside({ disabledUnder }: Space, { dn }: StagedObject): Difference | undefined {
+  if (disabledUnder === undefined || dn === undefined) return undefined;
+  const { rdn, parent } = splitDn(dn);
+  if (dnKey(parent) === dnKey(disabledUnder)) return undefined;
+  return { kind: "disable", set: {}, newDn: `${formatRdn(rdn)},${disabledUnder}` };
 }
 
 /** A later write, as after drift or an edit of `disabled`, keeps what the first one found. */

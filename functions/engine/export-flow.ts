@@ -21,7 +21,8 @@ import { isEntitled, standsIn } from "./scope.ts";
 /** How a linked account differs from what it should be. */
 export type Difference =
   | { readonly kind: "delete" }
-  | { readonly kind: "disable"; readonly set: Attributes }
+  /** A move follows by itself, once nothing is left to `set`. */
+  | { readonly kind: "disable"; readonly set: Attributes; readonly newDn?: string }
   | {
       readonly kind: "update";
       readonly set: Attributes;

@@ -47,6 +47,8 @@ interface Loss {
 
 export function hazardsOf(situation: Situation): Hazard[] {
   const { difference, excuses } = situation;
+  // The account is disabled already, and was counted for that.
+  if (difference.kind === "disable" && difference.newDn) return [];
   if (difference.kind !== "update") {
     const kind = difference.kind === "delete" ? "deleted" : "disabled";
     return excuses.includes(excuse.departure) ? [] : [{ kind, weight: 1, fingerprint: "" }];
@@ -116,7 +118,8 @@ export function permittedWrite(
     return held.includes("deleted") ? undefined : { change: { type: "delete", anchor, dn } };
   }
   if (difference.kind === "disable") {
-    const { set } = difference;
+    const { set, newDn } = difference;
+    if (dn && newDn) return { change: { type: "rename", anchor, dn, newDn } };
     return held.includes("disabled") ? undefined : { change: { type: "modify", anchor, dn, set } };
   }
   const { newDn } = difference;

@@ -16,12 +16,22 @@ export function checkPlacement(
     faults.ofValue([...path, "base"], baseFault);
     return;
   }
+  const leaversFault = disabledUnderFault(object, base);
+  if (leaversFault) faults.at([...path, "disabledUnder"], leaversFault);
   for (const { constants, path } of naming.flatMap(({ parent }) => parent?.sources ?? [])) {
     for (const parent of constants) {
       const fault = dnFault(parent) ?? scopeFault(parent, base);
       if (fault) faults.at(path, fault);
     }
   }
+}
+
+function disabledUnderFault(object: StatedSpace["object"], base: string): string | undefined {
+  const { disabledUnder, deprovision, mirror } = object;
+  if (disabledUnder === undefined) return undefined;
+  if (mirror) return 'a mirror keeps entries where their source has them; remove "disabledUnder"';
+  if (deprovision !== "disable") return 'no account is disabled; write "deprovision: disable"';
+  return dnFault(disabledUnder) ?? scopeFault(disabledUnder, base);
 }
 
 function scopeFault(parent: string, base: string): string | undefined {

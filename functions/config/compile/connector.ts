@@ -26,6 +26,7 @@ const LOGIN = /\/\/.*@/;
 const RULES = [
   ...Object.keys(objectRules),
   "provision",
+  "disabledUnder",
   "lookUnder",
   "firstPassword",
   "anchor",

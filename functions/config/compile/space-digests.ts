@@ -86,6 +86,7 @@ function outboundMeaning(space: SpaceRules, stated: StatedSpace, around: Surroun
     ]),
     deprovision: space.deprovision,
     disabled: space.disabled,
+    ...(space.disabledUnder && { disabledUnder: space.disabledUnder }),
     graceSeconds: space.graceSeconds,
   };
 }

@@ -47,6 +47,7 @@ export function compileSpace(
     provision: provisionOf(stated),
     deprovision: object.deprovision ?? "keep",
     disabled: object.deprovision === "disable" ? disabledValues(stated) : {},
+    disabledUnder: object.disabledUnder,
     brake: limitsOf({ ...stated.settings?.brake, ...stated.object.brake }),
     graceSeconds: object.deleteAfter === undefined ? undefined : secondsOf(object.deleteAfter),
     computed: stated.grouping && groupingOf(stated.grouping),

@@ -36,6 +36,9 @@ export const directoryObject = z.strictObject({
     .union([oneOrList(naming), z.boolean()])
     .optional()
     .describe("How new accounts are named; `true` in a mirror"),
+  disabledUnder: name
+    .optional()
+    .describe("With `deprovision: disable`: the DN that disabled accounts are moved under"),
   mirror: z.union([z.boolean(), mirror]).optional().describe("Copies the whole subtree"),
   view: view.optional().describe("Publishes every attribute of the type"),
 });

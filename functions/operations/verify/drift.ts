@@ -106,8 +106,7 @@ function accountDrift(
     const difference = own && assess(subject, own, object, outbound(identity)).difference;
     if (!difference) return undefined;
     if (difference.kind === "delete") return describe(space, "leftover", name);
-    const { set } = difference;
-    const newDn = difference.kind === "update" ? difference.newDn : undefined;
+    const { set, newDn } = difference;
     return describe(space, difference.kind === "disable" ? "leftover" : "differs", name, {
       ...(newDn && { dn: { expected: [newDn], found: [name] } }),
       ...compared(space, Object.keys(set), set, object.attributes),
