@@ -28,6 +28,8 @@ test.each([
   ['"Özil MÜLLER Ärger".ascii("de_AT")', "Oezil MUELLER Aerger"],
   ['"Mu\\u0308ller".login("de")', "mueller"],
   ['"Müller".login(absent)', "muller"],
+  ['"Zoë.O\'Neill [HR]".samAccountName()', "zoe.oneillhr"],
+  ['"Maximiliane-Theresa.Müller".samAccountName("de")', "maximiliane-theresa"],
   ['"ΟΔΥΣΣΕΥΣ".title()', "Οδυσσευς"],
   ['"WOMEN\'S HEALTH 3RD".title()', "Women's Health 3rd"],
   ['"izmir".title("tr")', "İzmir"],

@@ -26,6 +26,7 @@ export const letterMethods: Methods = {
   title: byLanguage(title),
   ascii: byLanguage(ascii),
   login: byLanguage(login),
+  samAccountName: byLanguage(samAccountName),
 };
 
 /** With no locale the language is empty, and never the host's. */
@@ -54,6 +55,11 @@ function ascii(text: string, language: string): string {
 
 function login(text: string, language: string): string {
   return ascii(text, language).toLowerCase().replace(NOT_IN_LOGIN, "");
+}
+
+/** Active Directory takes 20 characters, of which the last is no full stop. */
+function samAccountName(text: string, language: string): string {
+  return login(text, language).slice(0, 20).replace(/\.+$/, "");
 }
 
 function withoutUmlauts(text: string): string {

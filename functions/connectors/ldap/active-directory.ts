@@ -7,8 +7,8 @@ import type { Scope } from "./scope.ts";
 export const ONE_PARTITION: RawControl = { oid: "1.2.840.113556.1.4.1339", critical: false };
 
 /** For `check`. The class `computer` derives from `user`, which surprises. */
-export function computerWarnings({ type, classes, filter, classFilter }: Scope): string[] {
-  if (classes[0]?.toLowerCase() !== "user" || filter !== classFilter) return [];
+export function computerWarnings({ type, classes, isNarrowed }: Scope): string[] {
+  if (classes[0]?.toLowerCase() !== "user" || isNarrowed) return [];
   const advice = "To leave them out, add `filter: (objectCategory=person)`.";
   return [`${type} takes in computers, which are of the class user too. ${advice}`];
 }
@@ -37,8 +37,8 @@ const FLAGS = [
 const READINGS = new Map<string, Reading>([
   ...GUIDS.map((name) => named(name, { binary: true, decode: guidText, encode: guidBytes })),
   ...SIDS.map((name) => named(name, { binary: true, decode: sidText, encode: sidBytes })),
-  ...FILETIMES.map((name) => named(name, { decode: dateText })),
-  ...FLAGS.map(([name, attribute, bit]) => named(name, { attribute, decode: flagText(bit) })),
+  ...FILETIMES.map((name) => named(name, { decode: dateText, encode: dateTicks, none: "0" })),
+  ...FLAGS.map(([name, attribute, bit]) => named(name, { attribute, bit, decode: flagText(bit) })),
 ]);
 
 /** The reading of an attribute in Active Directory, by its lower-case name, if it needs one. */
@@ -53,7 +53,7 @@ function named(name: string, reading: Omit<Reading, "attribute"> & { attribute?:
 const GUID_BYTES = 16;
 
 /** Bytes of another length stay bytes: `mS-DS-ConsistencyGuid` holds whatever was put there. */
-function guidText(stored: Value): Value {
+export function guidText(stored: Value): Value {
   const bytes = toBytes(stored);
   if (bytes.length !== GUID_BYTES) return stored;
   return swapGuidFields(bytes)
@@ -106,6 +106,15 @@ function dateText(stored: Value): Value | undefined {
   const ms = FILETIME_EPOCH_MS + Number(ticks / TICKS_PER_MS);
   if (ticks <= 0n || ms >= END_OF_DATES_MS) return undefined;
   return new Date(ms).toISOString().replace(/\.\d+/, "");
+}
+
+const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/;
+
+/** A number passes, since some have meanings of their own: -1 in `pwdLastSet` is "now". */
+function dateTicks(text: Value): Value | undefined {
+  if (/^(-1|0|\d{17,19})$/.test(text)) return text;
+  const ms = INSTANT.test(text) ? Date.parse(text) : Number.NaN;
+  return ms > FILETIME_EPOCH_MS ? String(BigInt(ms - FILETIME_EPOCH_MS) * TICKS_PER_MS) : undefined;
 }
 
 function flagText(bit: number): (stored: Value) => Value {

@@ -2,6 +2,8 @@ import pMap from "p-map";
 import type { Change, Outcome } from "../../model/change.ts";
 import { lengthOf } from "../file/lines.ts";
 import { inWaves, type Numbered } from "../mirrors.ts";
+import { addWithPassword } from "./accounts/first-password.ts";
+import { PasswordHook } from "./accounts/password-hook.ts";
 import type { Link } from "./link.ts";
 import { Parents } from "./parents.ts";
 import type { Scope } from "./scope.ts";
@@ -9,6 +11,8 @@ import { outcomeOf, type Target, writeChange } from "./write.ts";
 
 /** Enough to keep a server busy. OpenLDAP drops a connection that has 1,000 waiting. */
 const WRITES_IN_FLIGHT = 256;
+/** Each waits for the hook, which may well be a small service. */
+const PASSWORDS_IN_FLIGHT = 8;
 /** In characters. The lowest limit that a server has by default is the 2 MiB of 389 DS. */
 const LARGE = 1_000_000;
 const TOO_LARGE =
@@ -24,13 +28,21 @@ export async function writeBatch(
   const parents = new Parents(connection, server.schema, scope);
   const target = { connection, server, scope, parents };
   const outcomes = new Array<Outcome>(changes.length);
+  const { passwordHook } = link.settings;
+  const issuer =
+    scope.firstPassword && passwordHook
+      ? { ...scope.firstPassword, hook: new PasswordHook(passwordHook) }
+      : undefined;
   for (const wave of inWaves(scope, changes)) {
     const large: Numbered[] = [];
     const write = async ([index, change]: Numbered) => {
-      if (sizeOf(change) > LARGE) large.push([index, change]);
+      if (issuer && change.type === "add") {
+        outcomes[index] = await addWithPassword(target, change, issuer);
+      } else if (sizeOf(change) > LARGE) large.push([index, change]);
       else outcomes[index] = await writeChange(target, change);
     };
-    await pMap(wave, write, { concurrency: WRITES_IN_FLIGHT });
+    const delivers = issuer && wave.some(([, { type }]) => type === "add");
+    await pMap(wave, write, { concurrency: delivers ? PASSWORDS_IN_FLIGHT : WRITES_IN_FLIGHT });
     for (const [index, change] of large) outcomes[index] = await writeAlone(link, target, change);
   }
   return outcomes;

@@ -2,6 +2,7 @@
 import type { Change, Edit } from "../../model/change.ts";
 import { type Attributes, NO_VALUES, type Value } from "../../model/values.ts";
 import { REQUIRED_MEMBERS } from "../required-members.ts";
+import { isFlag, readNumbers } from "./accounts/flags.ts";
 import type { Connection } from "./connection.ts";
 import { type Found, lookUpOurs } from "./entries.ts";
 import { operationFor } from "./operations.ts";
@@ -21,13 +22,23 @@ const MISFITS = new Set<number>([
   RESULT.unwillingToPerform,
 ]);
 
-export function mayBeCorrected(change: Change, code: number): boolean {
+export function mayBeCorrected(change: Change, code: number, scope: Scope): boolean {
+  if (changesFlags(change, scope) && code === RESULT.noSuchAttribute) return true;
   if (change.type === "modify" && hasEdits(change)) return MISFITS.has(code);
   return "set" in change && code === RESULT.attributeOrValueExists;
 }
 
-/** In a mirror, only the entry can tell whether it is of a class that takes a placeholder. */
+/** Whether the operation depends on what the entry holds. */
 export function needsLook(change: Change, scope: Scope): boolean {
+  return changesFlags(change, scope) || mayNeedPlaceholder(change, scope);
+}
+
+function changesFlags(change: Change, { isActiveDirectory }: Scope): boolean {
+  return isActiveDirectory && change.type === "modify" && Object.keys(change.set).some(isFlag);
+}
+
+/** In a mirror, only the entry can tell whether it is of a class that takes a placeholder. */
+function mayNeedPlaceholder(change: Change, scope: Scope): boolean {
   if (!scope.mirror || change.type !== "modify") return false;
   return [...REQUIRED_MEMBERS.keys()].some((key) => {
     const edit = change.edits?.[key];
@@ -52,7 +63,9 @@ export async function correctedOperation(
   const requiredMembers = scope.mirror
     ? scope.requiredMembersOf(sent.set.objectclass ?? found.attributes.objectclass ?? [])
     : scope.requiredMembers;
-  return operationFor(remainderOf(sent, found, scope, code), dn, { ...scope, requiredMembers });
+  const held = changesFlags(sent, scope) ? await readNumbers(connection, dn, sent.set) : {};
+  const remainder = remainderOf(sent, found, scope, code);
+  return operationFor(remainder, dn, { ...scope, requiredMembers }, held);
 }
 
 function hasEdits({ edits = {} }: Modify): boolean {

@@ -3,22 +3,36 @@ import { dnKey, formatRdn, splitDn } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { type Attributes, NO_VALUES, type Value } from "../../model/values.ts";
 import { holds } from "../mirrors.ts";
+import { flagChanges, type Numbers } from "./accounts/flags.ts";
+import { storedValues, storedValuesOfNew } from "./accounts/stored-values.ts";
 import type { AttributeList, Modification, Operation } from "./protocol.ts";
 import { descriptionOf, type Scope } from "./scope.ts";
 
 /** The empty DN, which stands in where a group must have a member and has none. */
 const PLACEHOLDER = [""];
 
-/** The one LDAP operation that makes a change to the entry at `dn`. Throws `ObjectError`. */
-export function operationFor(change: Change, dn: string, scope: Scope): Operation {
+/**
+ * The one LDAP operation that makes a change to the entry at `dn`. `held` has the numbers whose
+ * flags it changes. Throws `ObjectError`.
+ */
+export function operationFor(
+  change: Change,
+  dn: string,
+  scope: Scope,
+  held: Numbers = {},
+): Operation {
   switch (change.type) {
-    case "add":
+    case "add": {
       requireInScope(dn, scope);
-      return { type: "add", dn, attributes: newAttributes(change.set, scope) };
+      const set = scope.isActiveDirectory ? storedValuesOfNew(change.set, scope) : change.set;
+      return { type: "add", dn, attributes: newAttributes(set, scope) };
+    }
     case "modify": {
+      const set = scope.isActiveDirectory ? storedValues(change.set, scope) : change.set;
       const edits = Object.entries(change.edits ?? {});
       const attributes = [
-        ...replacements(change.set, scope),
+        ...replacements(set, scope),
+        ...flagChanges(change.set, held),
         ...edits.flatMap(([key, edit]) => valueChanges(key, edit, scope)),
       ];
       return { type: "modify", dn, attributes };

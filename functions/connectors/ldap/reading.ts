@@ -8,6 +8,10 @@ export interface Reading {
   readonly binary?: boolean;
   /** Gives nothing for a stored value that means "none". */
   decode(stored: Value): Value | undefined;
-  /** The way back, which an anchor needs in order to be searched for. */
-  encode?(value: Value): Value;
+  /** The way back, for searches and writes. Gives nothing for a value that cannot be stored. */
+  encode?(value: Value): Value | undefined;
+  /** What is stored for "none", where the attribute cannot be removed. */
+  readonly none?: Value;
+  /** For a flag, its bit in the stored number. */
+  readonly bit?: number;
 }

@@ -6,14 +6,18 @@ import type { Scope } from "./scope.ts";
 
 /** The attributes whose values after the write only the server can tell. No edited one is among them. */
 export function uncertainAttributes(change: Change, isCorrected: boolean, scope: Scope): string[] {
-  const { anchor, fields, secrets } = scope;
+  const { anchor, secrets } = scope;
   const uncertain = change.type === "add" || change.type === "rename" ? [anchor] : [];
   const set = "set" in change ? change.set : {};
   for (const key in set) {
-    const field = fields.find(key);
+    const field = fieldFor(key, scope);
     const values = set[key];
-    if (!field || !values?.length) continue;
-    const verbatim = field.verbatim && values.every((value) => isBytes(value) === field.binary);
+    if (!field || !values || (values.length === 0 && !field.readings.has(key))) continue;
+    // Active Directory trims, renumbers and respells in more ways than its schema tells.
+    const verbatim =
+      !scope.isActiveDirectory &&
+      field.verbatim &&
+      values.every((value) => isBytes(value) === field.binary);
     if (!verbatim || field === anchor || isCorrected || secrets.includes(key))
       uncertain.push(field);
   }
@@ -30,12 +34,19 @@ export function respelledIn(
   if (!("set" in change)) return undefined;
   const completed = completedFields(change, scope).flatMap(({ keys }) => keys);
   let respelled: Record<string, readonly Value[]> | undefined;
-  const hidden = Object.fromEntries(scope.secrets.map((key) => [key, NO_VALUES]));
+  // A secret may be hidden, and a reading may take what was written for "none".
+  const read = Object.keys(change.set).filter((key) => scope.fields.find(key)?.readings.has(key));
+  const hidden = Object.fromEntries(scope.secrets.concat(read).map((key) => [key, NO_VALUES]));
   for (const [key, values] of Object.entries({ ...hidden, ...stored })) {
     if (!(key in change.set || completed.includes(key))) continue;
     if (!sameValues(change.set[key], values)) respelled = { ...respelled, [key]: values };
   }
   return respelled;
+}
+
+/** A flag has no field under its own name. */
+function fieldFor(key: string, { fields }: Scope): Field | undefined {
+  return fields.find(key) ?? fields.all.find(({ keys }) => keys.includes(key));
 }
 
 /** A mirror's new entry may lack superclasses or its RDN's values, which a server then adds. */

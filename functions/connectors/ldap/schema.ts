@@ -7,6 +7,7 @@ export interface AttributeType {
   readonly equality?: string;
   /** It is the server's own, or no client may write it. */
   readonly isOperational: boolean;
+  readonly isSingleValued: boolean;
 }
 
 const OPERATIONAL = / NO-USER-MODIFICATION| USAGE +(?!userApplications)\w/;
@@ -32,6 +33,7 @@ export class Schema {
       syntax: keyword(definition, "SYNTAX") ?? inherited?.syntax,
       equality: keyword(definition, "EQUALITY") ?? inherited?.equality,
       isOperational: OPERATIONAL.test(termsOf(definition)),
+      isSingleValued: termsOf(definition).includes(" SINGLE-VALUE"),
     };
   }
 

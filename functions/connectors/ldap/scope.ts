@@ -1,10 +1,21 @@
+import type { FirstPassword } from "../../config/kinds/ldap.ts";
 import type { Space } from "../../config/topology.ts";
 import { RejoinError } from "../../model/errors.ts";
-import { and, attributesIn, equal, type Filter, parseFilter, present } from "../../model/filter.ts";
+import {
+  and,
+  attributesIn,
+  equal,
+  type Filter,
+  not,
+  parseFilter,
+  present,
+} from "../../model/filter.ts";
 import type { Value } from "../../model/values.ts";
 import { CLOCKS } from "../changed-at.ts";
 import type { Mirror } from "../mirrors.ts";
 import { requiredMembersOf } from "../required-members.ts";
+import { requirePasswordsPossible } from "./accounts/prerequisites.ts";
+import { UNFINISHED } from "./accounts/unfinished.ts";
 import { isReference, USUAL_REFERENCES } from "./active-directory-references.ts";
 import { isBackLink } from "./back-links.ts";
 import type { ServerSettings } from "./endpoint.ts";
@@ -22,8 +33,12 @@ export interface Scope {
   readonly mirror?: Mirror;
   readonly createsParents: boolean;
   readonly classFilter: Filter;
-  /** The class, and the `filter` of the settings. */
+  /** The class, and the `filter` of the settings. It leaves out unfinished accounts. */
   readonly filter: Filter;
+  /** The settings have a `filter`. */
+  readonly isNarrowed: boolean;
+  readonly isActiveDirectory: boolean;
+  readonly firstPassword?: FirstPassword;
   /** Only a mirror may have none. */
   readonly classes: readonly string[];
   /** The member attributes that those classes do not allow to be empty. */
@@ -68,6 +83,12 @@ export function scopeOf(
     const advice = `Set \`anchor\` in ${space.id} to an attribute that never changes.`;
     throw new RejoinError(`${settings.url} has no ${server.anchor}. ${advice}`);
   }
+  const { firstPassword } = object;
+  if (firstPassword) requirePasswordsPossible(space.id, classes, settings, server);
+  for (const name of firstPassword?.send.flatMap((path) => path.split(".")) ?? []) {
+    vocabulary.typeOf(name);
+  }
+  const conditions = [narrowing, firstPassword && not(UNFINISHED)].flatMap((one) => one ?? []);
   const { fields } = vocabulary;
   const anchor = vocabulary.add(object.anchor ?? server.anchor);
   const classFilter = readClass ? equal("objectClass", readClass) : present("objectClass");
@@ -78,7 +99,10 @@ export function scopeOf(
     mirror: space.mirror,
     createsParents: space.provision?.createsParents === true,
     classFilter,
-    filter: narrowing ? and(classFilter, narrowing) : classFilter,
+    filter: conditions.length > 0 ? and(classFilter, ...conditions) : classFilter,
+    isNarrowed: narrowing !== undefined,
+    isActiveDirectory: server.isActiveDirectory,
+    firstPassword,
     classes,
     requiredMembers: requiredMembersAt(server, classes),
     requiredMembersOf: (others) => requiredMembersAt(server, others),

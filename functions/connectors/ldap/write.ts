@@ -16,6 +16,7 @@ import type { Parents } from "./parents.ts";
 import { type Answer, describeResult, type Operation, RESULT } from "./protocol.ts";
 import { respelledIn, uncertainAttributes } from "./respelling.ts";
 import { anchoredBy, type Scope } from "./scope.ts";
+import { exists } from "./search.ts";
 import type { Server } from "./server.ts";
 
 export interface Target {
@@ -67,6 +68,8 @@ async function attempt(target: Target, change: Change, dn: string, now: Attempt)
   if (change.type !== "add" && (isVoid || !server.hasAssertions)) {
     await lookUpOurs(connection, scope, dn, change.anchor);
   }
+  // A flag that is as it should be may still be spelled otherwise.
+  if (isVoid && scope.isActiveDirectory) return confirmed(target, change, dn);
   if (isVoid) return success(change, undefined, scope);
 
   const uncertain = uncertainAttributes(change, now.corrections > 0, scope);
@@ -85,8 +88,17 @@ async function attempt(target: Target, change: Change, dn: string, now: Attempt)
   }
   const [postRead] = answer.entries;
   if (postRead) return success(change, decodeFound(postRead, scope), scope);
-  const stored =
-    uncertain.length > 0 ? await lookUp(connection, scope, finalDn, uncertain) : undefined;
+  return confirmed(target, change, finalDn, uncertain);
+}
+
+/** The outcome of a change that has been made, with what only a read of the entry can tell. */
+export async function confirmed(
+  { connection, scope }: Target,
+  change: Change,
+  dn: string,
+  uncertain = uncertainAttributes(change, false, scope),
+): Promise<Outcome> {
+  const stored = uncertain.length > 0 ? await lookUp(connection, scope, dn, uncertain) : undefined;
   return success(change, stored, scope);
 }
 
@@ -105,7 +117,8 @@ async function nextAttempt(
     await parents.requireFor(change.type === "rename" ? change.newDn : dn);
     return { ...last, hasParent: true };
   }
-  if (last.corrections === MOST_CORRECTIONS || !mayBeCorrected(change, code)) return undefined;
+  if (last.corrections === MOST_CORRECTIONS || !mayBeCorrected(change, code, scope))
+    return undefined;
   const operation = await correctedOperation(connection, scope, change, dn, code);
   if (isDeepStrictEqual(operation, last.operation)) return undefined;
   return { ...last, operation, corrections: last.corrections + 1 };
@@ -137,6 +150,10 @@ async function failure(
   }
   if (answer.code === RESULT.entryAlreadyExists && change.type !== "modify") {
     const { connection, scope } = target;
+    // Active Directory answers so for a login that is taken, where another DN would not help.
+    if (scope.isActiveDirectory && !(await exists(connection, dn))) {
+      return { status: "refused", message: `${message}. Is its sAMAccountName taken?` };
+    }
     const occupant = await lookUp(connection, scope, dn, [scope.anchor.description]);
     if (!anchorOf(occupant)) return { status: "refused", message, nameTakenOutOfScope: true };
   }

@@ -3,6 +3,8 @@ import pMap from "p-map";
 import { and, equal, type Filter, not, or } from "../../../model/filter.ts";
 import type { Probe, Sighting } from "../../contract.ts";
 import { holds } from "../../mirrors.ts";
+import { areUsers } from "../accounts/stored-values.ts";
+import { UNFINISHED } from "../accounts/unfinished.ts";
 import { READS_IN_FLIGHT } from "../changes/fetch.ts";
 import type { Session } from "../changes/mechanism.ts";
 import { anchorOf, decodeFound, type Found } from "../entries.ts";
@@ -74,13 +76,15 @@ async function sight(session: Session, scope: Scope, found: Found): Promise<Sigh
   const matches = async (filter: Filter) =>
     (await entryAt(session.connection, { dn, filter, attributes: ["1.1"] })) !== undefined;
   const readBy = session.scopes.filter((own) => holds(own, dn)).map(({ filter }) => filter);
+  // The next attempt to make that account deletes it.
+  if (scope.firstPassword && holds(scope, dn)) readBy.push(UNFINISHED);
   if (readBy.length > 0 && (await matches(or(...readBy)))) return [];
-  const standing = (await matches(sameKindAs(scope, session))) ? "outside" : "other";
+  const standing = (await matches(sameKindAs(scope))) ? "outside" : "other";
   return [{ anchor: anchorOf(found) ?? dn, dn, attributes, standing }];
 }
 
 /** In Active Directory a computer is of the class `user` too. */
-function sameKindAs({ classes, classFilter }: Scope, { server }: Session): Filter {
-  const isOfUsers = server.isActiveDirectory && classes[0]?.toLowerCase() === "user";
+function sameKindAs({ classes, classFilter, isActiveDirectory }: Scope): Filter {
+  const isOfUsers = isActiveDirectory && areUsers(classes);
   return isOfUsers ? and(classFilter, not(equal("objectClass", "computer"))) : classFilter;
 }
