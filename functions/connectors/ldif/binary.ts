@@ -25,6 +25,5 @@ const BINARY_ATTRIBUTES = new Set(
 
 /** `name` is in lower case, with its options. */
 export function isBinaryAttribute(name: string): boolean {
-  if (!name.includes(";")) return BINARY_ATTRIBUTES.has(name);
   return name.split(";").some((part) => part === "binary" || BINARY_ATTRIBUTES.has(part));
 }

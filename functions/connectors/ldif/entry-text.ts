@@ -21,7 +21,8 @@ export interface Draft {
 /** The lines of a new entry's attributes. */
 export function formatEntry(set: Attributes, values: Lookup, scope: Scope): string[] {
   const names = new Set(["objectclass", ...Object.keys(set), ...REQUIRED_MEMBERS.keys()]);
-  const lines = [...names].flatMap((name) => formatAttribute(name, values, scope));
+  const lines: string[] = [];
+  for (const name of names) formatAttribute(name, values, scope, lines);
   checkLength(lengthOf(lines));
   return lines;
 }
@@ -58,23 +59,33 @@ export function editsInPlace({ record, dn, edits, fate }: Draft): readonly Edit[
 
 /** The whole entry, at the end of the file. */
 export function appended({ record, dn, edits }: Draft): Edit {
-  const replaced = new Set(edits.map(({ line }) => line));
-  const kept = (record?.fields ?? []).filter(({ line }) => !replaced.has(line));
-  const insert = formatField("dn", dn).concat(
-    kept.map(({ text }) => text),
-    edits.flatMap((edit) => edit.insert),
-    "",
-  );
+  const kept = record ? linesKept(record, edits) : [];
+  const inserts = edits.map((edit) => edit.insert).filter((lines) => lines.length > 0);
+  const insert = formatField("dn", dn).concat(kept, ...inserts, "");
   return { line: END, remove: 0, insert };
+}
+
+function linesKept({ fields }: LdifRecord, edits: readonly Edit[]): string[] {
+  const replaced = new Set(edits.map(({ line }) => line));
+  return fields.filter(({ line }) => !replaced.has(line)).map(({ text }) => text);
 }
 
 function replaceField({ line, lineCount }: Field, insert: readonly string[]): Edit {
   return { line, remove: lineCount, insert };
 }
 
-function formatAttribute(name: string, values: Lookup, scope: Scope): string[] {
+/** Adds to `lines`, since `flatMap` would take a third of the time of a whole write. */
+function formatAttribute(
+  name: string,
+  values: Lookup,
+  scope: Scope,
+  lines: string[] = [],
+): string[] {
   const label = name === "objectclass" ? "objectClass" : (scope.attributes.get(name) ?? name);
-  return withPlaceholder(name, values).flatMap((value) => formatField(label, value));
+  for (const value of withPlaceholder(name, values)) {
+    for (const line of formatField(label, value)) lines.push(line);
+  }
+  return lines;
 }
 
 function withPlaceholder(name: string, values: Lookup): readonly Value[] {

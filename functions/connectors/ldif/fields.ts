@@ -1,13 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { ObjectError } from "../../model/errors.ts";
 import { fromBytes, fromText, isBytes, toBytes, type Value } from "../../model/values.ts";
-import { isBinaryAttribute } from "./binary.ts";
 import type { Unfolded } from "./blocks.ts";
+import { type Description, describe, parseDescription } from "./descriptions.ts";
 
 /** One `name: value` line. Its value is decoded only when it is needed. */
-export interface Field {
-  /** In lower case, with its options. */
-  readonly name: string;
+export interface Field extends Description {
   readonly form: "text" | "base64" | "url";
   readonly content: string;
   /** The whole line, unfolded. */
@@ -16,8 +14,6 @@ export interface Field {
   readonly lineCount: number;
 }
 
-// The `=` and `*` are for Active Directory's `;range=0-*`.
-const START = /^([a-z0-9][a-z0-9._;=*-]*):([:<]?) */i;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 // RFC 2849 allows control characters too, but editors do not keep them.
 const SAFE_TEXT = /^(?![ :<])[ -~]*(?<! )$/;
@@ -25,36 +21,52 @@ const FOLDED_PIECE = /^.{1,76}|.{1,75}/g;
 
 /** Nothing when the line is not a field. */
 export function parseField({ text, line, lineCount }: Unfolded): Field | undefined {
-  const [start, name, mark] = START.exec(text) ?? [];
-  if (!start || !name) return undefined;
-  const form = mark === "" ? "text" : mark === ":" ? "base64" : "url";
+  const colon = text.indexOf(":");
+  const description = colon > 0 && parseDescription(text.slice(0, colon));
+  if (!description) return undefined;
+  const mark = text[colon + 1];
+  const form = mark === ":" ? "base64" : mark === "<" ? "url" : "text";
+  let start = colon + (form === "text" ? 1 : 2);
+  while (text[start] === " ") start++;
   // A value that really ends in a space is written in base64 (RFC 2849, note 8).
-  const content = (text.endsWith(" ") ? text.trimEnd() : text).slice(start.length);
-  return { name: name.toLowerCase(), form, content, text, line, lineCount };
+  const content = (text[text.length - 1] === " " ? text.trimEnd() : text).slice(start);
+  const { name, attribute, isBinary, isRange } = description;
+  return { name, attribute, isBinary, isRange, form, content, text, line, lineCount };
 }
 
 /** A field that is on no line of a file. */
 export function textField(name: string, content: string): Field {
-  return { name, form: "text", content, text: `${name}: ${content}`, line: 0, lineCount: 0 };
+  return {
+    ...describe(name),
+    form: "text",
+    content,
+    text: `${name}: ${content}`,
+    line: 0,
+    lineCount: 0,
+  };
 }
 
 /** Throws `ObjectError`. */
-export function readValue({ name, form, content }: Field): Value {
+export function readValue({ name, isBinary, form, content }: Field): Value {
   if (form === "url") {
     throw new ObjectError(`${name} is a URL, which is never followed. Put its value in the file.`);
   }
-  if (form === "text" && !isBinaryAttribute(name)) return fromText(content);
-  return valueOfBytes(name, form === "text" ? Buffer.from(content) : decodeBase64(name, content));
+  if (form === "text" && !isBinary) return fromText(content);
+  return valueOfBytes(
+    isBinary,
+    form === "text" ? Buffer.from(content) : decodeBase64(name, content),
+  );
 }
 
 /** What a read gives for a value once it is written: the file does not say which values are text. */
 export function asRead(name: string, value: Value): Value {
-  return isBytes(value) || isBinaryAttribute(name) ? valueOfBytes(name, toBytes(value)) : value;
+  const { isBinary } = describe(name);
+  return isBinary || isBytes(value) ? valueOfBytes(isBinary, toBytes(value)) : value;
 }
 
-function valueOfBytes(name: string, bytes: Buffer): Value {
+function valueOfBytes(isBinary: boolean, bytes: Buffer): Value {
   if (bytes.length === 0) return "";
-  return isBinaryAttribute(name) || !isUtf8(bytes) ? fromBytes(bytes) : fromText(bytes.toString());
+  return isBinary || !isUtf8(bytes) ? fromBytes(bytes) : fromText(bytes.toString());
 }
 
 /** The folded lines, without line ends. */

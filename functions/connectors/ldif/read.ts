@@ -29,7 +29,9 @@ export interface Readable {
 
 export async function* readRecords(lines: Lines, location: string): AsyncIterable<LdifRecord[]> {
   for await (const blocks of readBlocks(lines, location)) {
-    yield blocks.flatMap((block) => parseRecord(block, location) ?? []);
+    yield blocks
+      .map((block) => parseRecord(block, location))
+      .filter((record) => record !== undefined);
   }
 }
 

@@ -152,6 +152,7 @@ function namingValues(values: Lookup, old: Rdn, next: Rdn): Attributes {
 }
 
 function distinct(values: readonly Value[]): Value[] {
+  if (values.length < 2) return [...values];
   const keys = values.map(fold);
   return values.filter((value, index) => keys.indexOf(fold(value)) === index);
 }

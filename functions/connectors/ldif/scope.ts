@@ -5,7 +5,7 @@ import { matches } from "../../model/filter-match.ts";
 import { type Attributes, fold, type Value } from "../../model/values.ts";
 import { CLOCKS } from "../changed-at.ts";
 import { holds, isCopied, type Mirror } from "../mirrors.ts";
-import { attributeOf } from "./descriptions.ts";
+import { describe } from "./descriptions.ts";
 import { asRead, type Field, readValue } from "./fields.ts";
 
 /** Which entries are the objects of one type, and what is read of them. */
@@ -46,7 +46,7 @@ export function isRead(name: string, { attributes, filter, mirror, timed }: Scop
   if (mirror && isCopied(mirror, name)) return true;
   const clocks = timed ? CLOCKS.map((clock) => clock.toLowerCase()) : [];
   const names = ["objectclass", "entryuuid", ...attributes.keys(), ...namesIn(filter), ...clocks];
-  return names.map(attributeOf).includes(attributeOf(name));
+  return names.some((read) => describe(read).attribute === describe(name).attribute);
 }
 
 function namesIn(filter: Filter | undefined): string[] {
@@ -88,21 +88,32 @@ export function attributesOf(values: Lookup, names: Iterable<string>): Attribute
 /** Empty values are left out, and so is the empty DN that stands in for a group's members. */
 export function lookupIn(fields: readonly Field[]): Lookup {
   return (name) => {
-    const values = fieldsNamed(fields, name).map((field) => {
-      if (!field.name.includes(";range=")) return readValue(field);
-      throw new ObjectError(`${field.name} is only a part of ${name}. Export all of its values.`);
-    });
-    return (values.length > 1 ? [...new Set(values)] : values).filter((value) => value !== "");
+    const { attribute } = describe(name);
+    const values: Value[] = [];
+    for (const field of fields) {
+      if (field.attribute !== attribute) continue;
+      if (field.isRange) {
+        throw new ObjectError(`${field.name} is only a part of ${name}. Export all of its values.`);
+      }
+      const value = readValue(field);
+      if (value !== "") values.push(value);
+    }
+    return values.length > 1 ? [...new Set(values)] : values;
   };
 }
 
 /** The values that a read will show once `set` is written. */
 export function lookupAfter(fields: readonly Field[], set: Attributes): Lookup {
   const before = lookupIn(fields);
-  return (name) => set[name]?.map((value) => asRead(name, value)).filter(Boolean) ?? before(name);
+  return (name) => {
+    const values = set[name];
+    if (!values) return before(name);
+    const readsAsSent = values.every((value) => value !== "" && asRead(name, value) === value);
+    return readsAsSent ? values : values.map((value) => asRead(name, value)).filter(Boolean);
+  };
 }
 
 export function fieldsNamed(fields: readonly Field[], name: string): Field[] {
-  const attribute = attributeOf(name);
-  return fields.filter((field) => attributeOf(field.name) === attribute);
+  const { attribute } = describe(name);
+  return fields.filter((field) => field.attribute === attribute);
 }

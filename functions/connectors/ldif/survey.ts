@@ -33,14 +33,14 @@ export async function surveyFile(
   scope: Scope,
   changes: readonly Change[],
 ): Promise<Survey> {
-  const wanted = changes.flatMap(wantedName).map(dnKey);
   const survey: Survey = {
-    records: new Map(changes.flatMap((change) => anchorsIn(change, scope)).map((key) => [key, []])),
+    records: new Map(),
     kept: [],
-    holders: new Map(wanted.concat(wanted.flatMap(keysAbove)).map((key) => [key, undefined])),
+    holders: new Map(),
     children: new Map(),
     preamble: ["version: 1", ""],
   };
+  for (const change of changes) ask(survey, change, scope);
   const renames = scope.mirror ? changes.filter((change) => change.type === "rename") : [];
   const moving = new Set(renames.map(({ dn }) => dnKey(dn)));
   for await (const blocks of readBlocks(lines, scope.location)) {
@@ -72,16 +72,17 @@ function note(survey: Survey, record: LdifRecord, scope: Scope, moving: Set<stri
   survey.kept.push(copy);
 }
 
-function wantedName(change: Change): string[] {
-  if (change.type === "rename") return [change.newDn];
-  return change.type === "add" && change.dn ? [change.dn] : [];
-}
-
-function anchorsIn(change: Change, { anchor = "entryuuid" }: Scope): string[] {
-  const leaves = wantedName(change).flatMap((dn) => unlessFaulty(() => splitDn(dn).rdn) ?? []);
-  return [
-    ...("anchor" in change ? [change.anchor] : []),
-    ...("set" in change ? (change.set[anchor] ?? []) : []),
-    ...leaves.filter((part) => part.attribute.toLowerCase() === anchor).map((part) => part.value),
-  ];
+/** Enters the anchors and DNs that a change needs to know about. */
+function ask({ records, holders }: Survey, change: Change, { anchor = "entryuuid" }: Scope): void {
+  if ("anchor" in change) records.set(change.anchor, []);
+  if ("set" in change) for (const value of change.set[anchor] ?? []) records.set(value, []);
+  const dn = change.type === "rename" ? change.newDn : change.type === "add" && change.dn;
+  if (!dn) return;
+  let key = dnKey(dn);
+  if (key.includes(`${anchor}=`)) {
+    for (const { attribute, value } of unlessFaulty(() => splitDn(dn).rdn) ?? []) {
+      if (attribute.toLowerCase() === anchor) records.set(value, []);
+    }
+  }
+  for (; key !== "" && !holders.has(key); key = keyOfParent(key)) holders.set(key, undefined);
 }

@@ -100,7 +100,8 @@ export class Tree {
   #settle(key: string, holder: Holder | undefined): void {
     const { holders, children } = this.#survey;
     holders.set(key, holder);
-    children.set(keyOfParent(key), (children.get(keyOfParent(key)) ?? 0) + (holder ? 1 : -1));
+    const parent = keyOfParent(key);
+    children.set(parent, (children.get(parent) ?? 0) + (holder ? 1 : -1));
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Block, Unfolded } from "../blocks.ts";
+import { describe } from "../descriptions.ts";
 import type { Field } from "../fields.ts";
 import { entryFields, fault, fieldOf, type Outline, outlineOf } from "../records.ts";
 
@@ -73,7 +74,7 @@ function modificationsOf(body: readonly Unfolded[], location: string): Modificat
     if (!open) {
       open = startOfModification(field, location);
       modifications.push(open);
-    } else if (field.name === open.name) {
+    } else if (field.attribute === describe(open.name).attribute) {
       open.values.push(field);
     } else {
       throw fault(

@@ -2,7 +2,7 @@ import type { Rdn } from "../../../model/dn.ts";
 import { ObjectError, unlessFaulty } from "../../../model/errors.ts";
 import { matchingKey } from "../../../model/filter-match.ts";
 import { fromText } from "../../../model/values.ts";
-import { attributeOf } from "../descriptions.ts";
+import { describe } from "../descriptions.ts";
 import { type Field, readValue, textField } from "../fields.ts";
 import type { Modification } from "./change-records.ts";
 
@@ -23,7 +23,7 @@ export class EditedEntry {
   get fields(): readonly Field[] {
     if (this.#edited.size === 0) return this.#original;
     return this.#original
-      .filter(({ name }) => !this.#edited.has(attributeOf(name)))
+      .filter(({ attribute }) => !this.#edited.has(attribute))
       .concat([...this.#edited.values()].flatMap((values) => [...values.values()].flat()));
   }
 
@@ -51,13 +51,13 @@ export class EditedEntry {
   }
 
   #valuesOf(name: string): Values {
-    const attribute = attributeOf(name);
+    const { attribute } = describe(name);
     let values = this.#edited.get(attribute);
     if (!values) {
       values = new Map();
       this.#edited.set(attribute, values);
       for (const field of this.#original) {
-        if (attributeOf(field.name) === attribute) insert(values, field);
+        if (field.attribute === attribute) insert(values, field);
       }
     }
     return values;
@@ -65,7 +65,7 @@ export class EditedEntry {
 }
 
 function fieldsOf(rdn: Rdn): Field[] {
-  return rdn.map(({ attribute, value }) => textField(attribute.toLowerCase(), fromText(value)));
+  return rdn.map(({ attribute, value }) => textField(attribute, fromText(value)));
 }
 
 /** A value that cannot be read is kept, so that the entry is rejected for as long as it has it. */
