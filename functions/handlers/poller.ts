@@ -1,7 +1,8 @@
 import { connectorNamed } from "../workflow/batch.ts";
 import { type Watched, watch } from "../workflow/poll/watch.ts";
 import type { Runtime } from "../workflow/runtime.ts";
-import { emitPollMetrics } from "./lambda/metrics.ts";
+import { hasToken } from "./lambda/metric-names.ts";
+import { emitPollMetrics, emitRejection } from "./lambda/metrics.ts";
 import { pollTimes, scanSeconds } from "./lambda/pace.ts";
 import { taskHandler } from "./lambda/task-handler.ts";
 
@@ -13,6 +14,7 @@ async function pollOnSchedule(runtime: Runtime, { connector }: { readonly connec
     const watched = await watch(runtime, connector, scanSeconds(plan));
     // CloudWatch keeps these by the minute.
     if (polls === 1) emitPollMetrics(watched);
+    if (polls === 1 && hasToken(plan)) emitRejection(watched);
     const { outcome, error } = watched;
     summary = { ...summary, polls, outcome, cause: error, ...(await startIfDue(runtime, watched)) };
     // A system that is down, or that refuses the password, is tried once a minute at most.

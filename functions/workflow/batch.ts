@@ -39,8 +39,8 @@ export class ConnectorDown extends Error {
   override name = "ConnectorDown";
   readonly connector: string;
 
-  constructor(connector: string, message: string) {
-    super(message);
+  constructor(connector: string, message: string, cause?: unknown) {
+    super(message, { cause });
     this.connector = connector;
   }
 }
@@ -50,7 +50,7 @@ export async function reaching<T>(connector: string, action: () => Promise<T>): 
   try {
     return await action();
   } catch (error) {
-    throw error instanceof RejoinError ? new ConnectorDown(connector, error.message) : error;
+    throw error instanceof RejoinError ? new ConnectorDown(connector, error.message, error) : error;
   }
 }
 

@@ -1,5 +1,6 @@
+import { CredentialsRejected } from "../model/errors.ts";
 import { connectorOf } from "../model/ids.ts";
-import { pausedConnectors } from "../store/records/connectors.ts";
+import { noteRejection, pausedConnectors } from "../store/records/connectors.ts";
 import { hasOpenIntents } from "../store/records/intents.ts";
 import { remove } from "../store/records/json.ts";
 import { listName, takeWork } from "../store/records/work.ts";
@@ -31,6 +32,7 @@ export async function work(runtime: Runtime, { run, job }: Assignment): Promise<
     return { counts };
   } catch (error) {
     if (!(error instanceof ConnectorDown)) throw error;
+    if (error.cause instanceof CredentialsRejected) await noteRejection(context.table, error);
     return { counts, down: { connector: error.connector, message: error.message } };
   }
 }

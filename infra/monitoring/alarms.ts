@@ -10,6 +10,7 @@ import { SnsAction } from "aws-cdk-lib/aws-cloudwatch-actions";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
 import { Construct } from "constructs";
 import type { ConnectorPlan } from "../../functions/config/topology.ts";
+import { hasToken } from "../../functions/handlers/lambda/metric-names.ts";
 import { MINUTE_SECONDS, scheduleSeconds } from "../../functions/handlers/lambda/pace.ts";
 import type { Signals } from "./signals.ts";
 
@@ -70,6 +71,12 @@ function rulesOf({ signals, maxLag, schedules }: AlarmsProps): Rule[] {
       treatMissingData: TreatMissingData.NOT_BREACHING,
     },
     ...(schedules ? signals.connectors.map((plan) => noSuccessfulPoll(signals, plan)) : []),
+    ...signals.connectors.filter(hasToken).map(({ name }) => ({
+      id: `RejectedToken-${name}`,
+      meaning: `${name} rejects its token or client secret, so leavers keep their access there.`,
+      entry: "rejected-token",
+      metric: signals.gauge("RejectedToken", { connector: name }),
+    })),
     {
       id: "Lag",
       meaning: `A change has waited for more than ${maxLag.toHumanString()}.`,

@@ -8,6 +8,12 @@ import { instanceOverFiles } from "../handlers/instance.js";
 import { exampleStack } from "./stack.js";
 
 const example = exampleStack();
+const app = {
+  kind: "scim",
+  url: "https://app.example.test/scim/v2",
+  token: "secretsmanager://rejoin/app",
+  objects: { person: { join: [{ employeeId: "externalId" }] } },
+};
 const alarmsOf = ({ resources }) =>
   resources("CloudWatch::Alarm").map(({ Properties }) => Properties);
 const linkOf = ({ AlarmDescription }) => /\[runbook\]\((.*)\)$/.exec(AlarmDescription)[1];
@@ -77,8 +83,17 @@ test("each alarm links to an entry of the runbook, and each entry has an alarm",
     .match(/(?<=^## ).*/gm)
     .map((heading) => `docs/runbook.md#${heading.toLowerCase().replaceAll(" ", "-")}`);
 
-  expect([...new Set(alarmsOf(example).map(linkOf))]).toEqual(entries);
-  expect(entries).toHaveLength(8);
+  const stack = exampleStack({ edit: (connectors) => Object.assign(connectors, { app }) });
+
+  expect([...new Set(alarmsOf(stack).map(linkOf))]).toEqual(entries);
+  expect(entries).toHaveLength(9);
+  expect(alarmsFor(stack, "rejected-token")).toMatchObject([
+    {
+      MetricName: "RejectedToken",
+      Dimensions: expect.arrayContaining([{ Name: "connector", Value: "app" }]),
+      Threshold: 0,
+    },
+  ]);
 });
 
 test("alarms and recoveries go to a new topic, which admits this account's CloudWatch", () => {

@@ -38,7 +38,7 @@ export class Pace {
 /** `Retry-After` holds seconds, or a date. */
 export function retryAfterMs(header = ""): number {
   const ms = /^\d+(\.\d+)?$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return ms > 0 ? ms : 0;
+  return Math.max(ms || 0, 0);
 }
 
 function laneOf(perSecond = Number.POSITIVE_INFINITY): Lane {

@@ -1,3 +1,5 @@
+import type { ConnectorPlan } from "../../config/topology.ts";
+
 // What the functions emit and the stack watches. Every metric has the dimension `service`, the name
 // of the stack. Each further dimension multiplies what CloudWatch charges, so there are few.
 
@@ -8,6 +10,8 @@ export const UNITS = {
   QueueAge: "Seconds",
   /** By `connector`. */
   CheckpointAge: "Seconds",
+  /** By `connector`, for those that `hasToken`. */
+  RejectedToken: "Count",
   WaitingForPerson: "Count",
   Holds: "Count",
   PersistentErrors: "Count",
@@ -21,3 +25,7 @@ export const UNITS = {
 export type MetricName = keyof typeof UNITS;
 
 export type Dimensions = Readonly<Record<string, string>>;
+
+export function hasToken({ settings }: ConnectorPlan): boolean {
+  return settings.kind === "scim";
+}

@@ -21,6 +21,10 @@ export function emitPollMetrics(watched: Watched): void {
   if (age !== undefined) emit([["CheckpointAge", age]], { connector });
 }
 
+export function emitRejection({ connector, isRejected }: Watched): void {
+  emit([["RejectedToken", Number(isRejected)]], { connector });
+}
+
 export function emitRunMetrics(report: Report): void {
   const connectors = Object.values(report.connectors);
   emit([["SyncLag", report.lagSeconds], ...inboxGauges(report)]);

@@ -9,6 +9,8 @@ export interface Health {
   readonly error?: string;
   /** The latest scheduled poll failed. A run can fail where such a poll does not. */
   readonly unreachable?: boolean;
+  /** It failed because the system rejects our credentials. */
+  readonly rejected?: boolean;
   /** A scheduled poll is under way, and will have ended by then. */
   readonly busyUntil?: number;
 }
@@ -19,6 +21,14 @@ export function getHealth(table: Table, connectors: readonly string[]) {
 
 export function putHealth(table: Table, connector: string, health: Health): Promise<void> {
   return table.write([put(healthKey(connector), health)]);
+}
+
+export async function noteRejection(
+  table: Table,
+  { connector, message }: { readonly connector: string; readonly message: string },
+): Promise<void> {
+  const before = (await getHealth(table, [connector])).get(connector);
+  await putHealth(table, connector, { ...before, error: message, rejected: true });
 }
 
 export function setPaused(table: Table, connector: string, paused: boolean): Promise<void> {

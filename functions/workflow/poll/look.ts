@@ -1,7 +1,7 @@
 import type { ConnectorPlan } from "../../config/topology.ts";
 import type { Connector } from "../../connectors/contract.ts";
 import { isTarget } from "../../engine/consequences.ts";
-import { messageOf, RejoinError } from "../../model/errors.ts";
+import { CredentialsRejected, messageOf, RejoinError } from "../../model/errors.ts";
 import { getHealth, type Health, putHealth } from "../../store/records/connectors.ts";
 import { leaseHolder } from "../../store/records/lease.ts";
 import {
@@ -56,7 +56,12 @@ export async function look(
     const isNews = next.noticedAt !== state.noticedAt || next.queued !== state.queued;
     return { state: next, outcome: isNews ? "changed" : "unchanged", isBack };
   } catch (thrown) {
-    await putHealth(table, plan.name, { polledAt, error: messageOf(thrown), unreachable: true });
+    await putHealth(table, plan.name, {
+      polledAt,
+      error: messageOf(thrown),
+      unreachable: true,
+      rejected: thrown instanceof CredentialsRejected || undefined,
+    });
     if (!(thrown instanceof RejoinError)) throw thrown;
     return { state, outcome: "failed", error: thrown.message };
   }
@@ -66,7 +71,7 @@ async function mustWait(
   { home, now }: Runtime,
   plan: ConnectorPlan,
   state: ReadState,
-  { busyUntil = 0, polledAt = 0, error }: Health,
+  { busyUntil = 0, polledAt = 0, error, rejected }: Health,
   scanSeconds: number,
 ): Promise<boolean> {
   // Two polls at once would do no harm, but a slow scan would be begun again by each.
@@ -74,6 +79,8 @@ async function mustWait(
   // What is read from a target during a run may be older than that run's writes to it. The lease is
   // looked at after the state, so a run that starts later will have changed the state by then.
   if (plan.spaces.some(isTarget) && (await leaseHolder(home, now()))) return true;
+  // A new token must not wait for the next scan.
+  if (rejected) return false;
   if (needsFullRead(state, plan.readDigest)) return error === undefined;
   return (
     state.fingerprint !== undefined && now() - polledAt < (plan.scanSeconds ?? scanSeconds) * 1000

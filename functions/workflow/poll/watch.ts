@@ -22,6 +22,8 @@ export interface Watched extends Pick<Look, "outcome" | "error"> {
   readonly queueAgeSeconds: number;
   /** Since the last poll that succeeded, in a run or outside one. Absent if there has been none. */
   readonly checkpointAgeSeconds?: number;
+  /** The system rejected our credentials when it was last tried. */
+  readonly isRejected: boolean;
   /** How many objects had drifted at the last verification, if there has been one. */
   readonly drifted?: number;
   /** The report of the last run, unless one is under way. */
@@ -55,7 +57,7 @@ export async function watch(runtime: Runtime, name: string, scanSeconds = 0): Pr
       ? undefined
       : { name, isBack, awaitsRun: awaitsRun(state, plan.readDigest) },
   });
-  const polledAt = (await getHealth(home.table, [name])).get(name)?.polledAt;
+  const { polledAt, rejected = false } = (await getHealth(home.table, [name])).get(name) ?? {};
   const secondsSince = (time = now) => Math.max(0, (now - time) / 1000);
   return {
     connector: name,
@@ -65,6 +67,7 @@ export async function watch(runtime: Runtime, name: string, scanSeconds = 0): Pr
     lagSeconds: secondsSince(lagSince(last, isPaused ? [] : [noticedAt(state)])),
     queueAgeSeconds: secondsSince(isPaused ? undefined : state.queued?.[0]?.at),
     checkpointAgeSeconds: polledAt === undefined ? undefined : secondsSince(polledAt),
+    isRejected: rejected && !isPaused,
     drifted: (await getLastVerification(home.table))?.drifted,
     lastReport: last?.report,
   };
