@@ -30,6 +30,13 @@ function checkProvision(space: StatedSpace, faults: Faults): void {
     faults.at([...path, "provision"], `"provision" needs a rule for leavers; ${advice}`);
   }
   for (const { rdn } of object.mirror ? [] : naming) checkExported("rdn", rdn, space, faults);
+  if (space.settings?.kind === "module" && space.join.length === 0) {
+    const advice = 'add a "join" rule on an attribute that is exported';
+    faults.at(
+      [...path, "provision"],
+      `a new object could not be found after a lost answer; ${advice}`,
+    );
+  }
   if (object.base !== undefined) {
     if (object.provision !== true || object.mirror) return;
     faults.at([...path, "provision"], 'a new entry needs a name; write "provision: { rdn: uid }"');
