@@ -12,38 +12,39 @@ const OPERATIONS = ["create", "update", "delete"] as const;
 
 /** A user's connector, loaded and wrapped as a run would have it. */
 export async function moduleSubject(test: ConnectorTest): Promise<Subject> {
+  const system = await test.setUp();
+  try {
+    return subjectOver(system, test);
+  } catch (error) {
+    await system.tearDown?.();
+    throw error;
+  }
+}
+
+function subjectOver(system: TestSystem, test: ConnectorTest): Subject {
   const { module, type = "person", attributes, constants = {}, many = MANY } = test;
   const { key, text, optional, list, unmanaged } = attributes;
   const path = module instanceof URL ? fileURLToPath(module) : resolve(module);
   const operations = loadConnector(path).definition.objects[type];
   const lacks: Ability[] = ["pages", ...OPERATIONS.filter((name) => !operations?.[name])];
   const named = [key, text, optional ?? [], list ?? [], Object.keys(constants)].flat();
-  const system = await test.setUp();
-  try {
-    return {
-      connector: connectorFor(path, type, named, system),
-      type,
-      many,
-      looksUpUnread: operations?.lookUp !== undefined,
-      names: { uid: lower(key), sn: lower(text), title: lower(optional), mail: lower(list) },
-      constants: Object.fromEntries(
-        Object.entries(constants).map(([name, value]) => [lower(name), [value]]),
-      ),
-      lacks: unmanaged && system.peek ? lacks : [...lacks, "description"],
-      plant: ({ uid, sn, description }) =>
-        system.plant({
-          ...constants,
-          [key]: uid,
-          [text]: sn,
-          ...(unmanaged && { [unmanaged]: description }),
-        }),
-      descriptionOf: (uid) => system.peek?.(uid),
-      tearDown: () => system.tearDown?.(),
-    };
-  } catch (error) {
-    await system.tearDown?.();
-    throw error;
-  }
+  return {
+    connector: connectorFor(path, type, named, system),
+    type,
+    many,
+    looksUpUnread: operations?.lookUp !== undefined,
+    names: { uid: lower(key), sn: lower(text), title: lower(optional), mail: lower(list) },
+    constants: Object.fromEntries(
+      Object.entries(constants).map(([name, value]) => [lower(name), [value]]),
+    ),
+    lacks: unmanaged && system.peek ? lacks : [...lacks, "description"],
+    plant({ uid, sn, description }) {
+      const hidden = unmanaged && { [unmanaged]: description };
+      return system.plant({ ...constants, [key]: uid, [text]: sn, ...hidden });
+    },
+    descriptionOf: (uid) => system.peek?.(uid),
+    tearDown: () => system.tearDown?.(),
+  };
 }
 
 function connectorFor(

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
-import { copyFile, mkdtemp, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { copyFile, cp, mkdtemp, readdir, readFile, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { inspect } from "./stack.js";
 
 const APP = `
@@ -17,6 +17,12 @@ const AS_COMMON_JS =
 let folder;
 let installed;
 const run = (program, ...words) => promisify(execFile)(program, words, { cwd: folder });
+
+async function typeCheck(...words) {
+  const options = "--noEmit --strict --skipLibCheck --module nodenext --types node".split(" ");
+  const tsc = resolve("node_modules/.bin/tsc");
+  return (await run(tsc, ...words, ...options).catch((error) => error)).stdout;
+}
 
 /** A user's project: the packed package, and their own CDK. */
 beforeAll(async () => {
@@ -59,12 +65,40 @@ test("its types accept the documented app, and catch a wrong prop", async () => 
   const example = await readFile("examples/aws/app.ts", "utf8");
   const wrong = 'new Rejoin(stack, "Wrong", { topologyFile: "rejoin.yaml", vpc: "vpc-1" });';
   await writeFile(join(folder, "app.ts"), example + wrong);
-  const options = "--noEmit --strict --skipLibCheck --module nodenext --types node".split(" ");
 
-  const { stdout } = await run(resolve("node_modules/.bin/tsc"), "app.ts", ...options).catch(
-    (error) => error,
-  );
+  const stdout = await typeCheck("app.ts");
 
   expect(await readFile("docs/aws.md", "utf8")).toContain(example);
   expect(stdout).toMatch(/^app.ts\(8,\d+\): .*'string' is not assignable to type 'IVpc.*\n$/);
+});
+
+describe("a user's own connector", () => {
+  beforeAll(async () => {
+    await cp(join(folder, "node_modules/rejoin/examples/own-connector"), join(folder, "own"), {
+      recursive: true,
+    });
+    await writeFile(join(folder, "own/package.json"), '{ "type": "module" }');
+  });
+
+  test("passes the exported suite under node:test", async () => {
+    const words = ["--test-reporter=tap", "own/helpdesk.test.mjs"];
+    const { stdout } = await run(process.execPath, ...words);
+
+    expect(stdout).toMatch(/^# pass 28\n# fail 0$/m);
+  });
+
+  test("has types, which catch a setting that it did not ask for", async () => {
+    const example = await readFile(join(folder, "own/helpdesk.ts"), "utf8");
+    await writeFile(join(folder, "own/wrong.ts"), example.replace('["url"]', '["uri"]'));
+    const checked = "--allowJs --checkJs own/helpdesk.ts own/wrong.ts own/suite.mjs".split(" ");
+    const suite = await readFile(join(folder, "own/helpdesk.test.mjs"), "utf8");
+    await writeFile(
+      join(folder, "own/suite.mjs"),
+      suite.replace(/import \{ startHelpdesk.*/, "/** @type {any} */ let startHelpdesk = null;"),
+    );
+
+    const faults = (await typeCheck(...checked)).match(/^\S+(?=\(\d+,\d+\): error)/gm);
+
+    expect(new Set(faults)).toEqual(new Set(["own/wrong.ts"]));
+  });
 });

@@ -20,7 +20,7 @@ export interface Reading extends YamlSource {
 }
 
 const BOOLEAN = /^(true|false)$/i;
-const SECRET_KEYS = ["password", "secretKey"];
+const SECRET_KEYS = ["password", "token", "secretKey"];
 const NUMBER = /^-?\d+(\.\d+)?$/;
 
 /**
