@@ -7,14 +7,7 @@ import { grantAnnounce, grantConnect, grantWrite } from "./connector-rights.ts";
 import type { State, TableAction } from "./state.ts";
 
 /** The only functions that reach connected systems. */
-export const CONNECTING: readonly HandlerName[] = [
-  "Poller",
-  "Poll",
-  "Stage",
-  "AuxiliarySync",
-  "Export",
-  "Verify",
-];
+export const CONNECTING: readonly HandlerName[] = ["Poller", "Poll", "Stage", "Export", "Verify"];
 
 /** To read, and to hold the lease, which is a conditional put. */
 const STEERING: readonly TableAction[] = ["BatchGetItem", "Query", "PutItem"];
@@ -42,12 +35,7 @@ export function grantFunction(
       break;
     case "Stage":
       state.grantDrain(grantee);
-      for (const plan of connectors) {
-        if (accessOf(plan.settings).fetchesLargeEntries) grantConnect(grantee, plan);
-      }
-      break;
-    case "AuxiliarySync":
-      for (const plan of connectors.filter(isLookedUp)) grantConnect(grantee, plan);
+      for (const plan of connectors.filter(isFetchedFrom)) grantConnect(grantee, plan);
       break;
     case "Export":
       for (const plan of connectors) {
@@ -58,7 +46,8 @@ export function grantFunction(
   }
 }
 
-/** Before an account is made, its system is asked whether it has one. A file is not. */
-function isLookedUp({ settings, spaces }: ConnectorPlan): boolean {
-  return accessOf(settings).dataFiles.length === 0 && spaces.some(isTarget);
+/** Stage reads again what is too large for a queue, and what surprised a write to a server. */
+function isFetchedFrom({ settings, spaces }: ConnectorPlan): boolean {
+  const { fetchesLargeEntries, dataFiles } = accessOf(settings);
+  return fetchesLargeEntries || (dataFiles.length === 0 && spaces.some(isTarget));
 }

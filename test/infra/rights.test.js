@@ -23,7 +23,7 @@ const ACTIONS = {
   Stage: [...WORK, "sqs:ReceiveMessage", "sqs:DeleteMessage", SECRET],
   SourceSync: WORK,
   ReverseJoin: WORK,
-  AuxiliarySync: [...WORK, SECRET],
+  AuxiliarySync: WORK,
   Export: [...WORK, SECRET],
   Advance: BASE,
   Report: WORK,
@@ -119,7 +119,7 @@ describe("a VPC", () => {
       Effect === "Deny" && "lambda:SourceFunctionArn" in Condition.ArnLike;
 
     const inside = those((name) => stack.functionNamed(name).Properties.VpcConfig);
-    expect(inside).toEqual(["Poll", "Stage", "AuxiliarySync", "Export", "Poller", "Verify"]);
+    expect(inside).toEqual(["Poll", "Stage", "Export", "Poller", "Verify"]);
     expect(those((name) => rightsTo("ec2", stack, name).length > 0)).toEqual(inside);
     expect(those((name) => stack.statementsOf(stack.roleOf(name)).some(isDenial))).toEqual(inside);
   });
