@@ -6,11 +6,16 @@ import { openDirectory, openSite } from "./site.js";
  * A copy of an example, with a server for each name. That holds the entries of `NAME.ldif`, and is
  * known to the topology by `NAME_URL`, `NAME_BIND_DN` and `NAME_PASSWORD`.
  */
-export async function exampleSite(example, ...servers) {
+export function exampleSite(example, ...servers) {
+  return exampleSiteWith({}, example, ...servers);
+}
+
+/** The same, with further variables in its environment. */
+export async function exampleSiteWith(variables, example, ...servers) {
   const site = await openSite();
   const { folder } = site;
   await cp(`examples/${example}`, folder, { recursive: true });
-  const [directories, env] = [{}, {}];
+  const [directories, env] = [{}, { ...variables }];
   for (const name of servers) {
     const directory = await openDirectory(await site.read(`${name}.ldif`));
     const prefix = name.toUpperCase();
