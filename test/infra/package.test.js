@@ -32,7 +32,7 @@ beforeAll(async () => {
   await writeFile(join(folder, "package.json"), "{}");
   await run("npm", "install", "--prefer-offline", `./${stdout.trim()}`);
   installed = await readdir(join(folder, "node_modules"));
-  for (const name of ["aws-cdk-lib", "constructs", "@types"]) {
+  for (const name of ["aws-cdk-lib", "constructs", "@types", "vitest"]) {
     await symlink(resolve("node_modules", name), join(folder, "node_modules", name));
   }
   await copyFile("examples/aws/rejoin.yaml", join(folder, "rejoin.yaml"));
@@ -85,6 +85,16 @@ describe("a user's own connector", () => {
     const { stdout } = await run(process.execPath, ...words);
 
     expect(stdout).toMatch(/^# pass 28\n# fail 0$/m);
+  });
+
+  test("can be tested with vitest too", async () => {
+    const suite = await readFile(join(folder, "own/helpdesk.test.mjs"), "utf8");
+    await writeFile(join(folder, "own/other.test.mjs"), suite.replace("node:test", "vitest"));
+    const words = ["run", "other.test", "--reporter=json", "--testNamePattern=refuses"];
+
+    const { stdout } = await run(resolve("node_modules/.bin/vitest"), ...words);
+
+    expect(JSON.parse(stdout)).toMatchObject({ success: true, numPassedTests: 2 });
   });
 
   test("has types, which catch a setting that it did not ask for", async () => {

@@ -14,14 +14,15 @@ afterAll(() => rmSync(root, { recursive: true }));
 
 /**
  * Synthesizes the example, under CDK's own validation. `edit` changes its connectors, `props` gives
- * the construct's, and `extend` adds to the app.
+ * the construct's, `extend` adds to the app, and `files` lie beside the topology file.
  */
-export function exampleStack({ edit, props, extend } = {}) {
+export function exampleStack({ edit, props, extend, files = {} } = {}) {
   const folder = mkdtempSync(join(root, "app-"));
   const file = parse(readFileSync("examples/aws/rejoin.yaml", "utf8"));
   edit?.(file.connectors, file);
   const topologyFile = join(folder, "rejoin.yaml");
   writeFileSync(topologyFile, stringify(file));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
 
   const outdir = join(folder, "cdk.out");
   const app = new App({ outdir, context: { "@aws-cdk/core:validateAgainstDefaultRules": true } });
