@@ -1,9 +1,13 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { sambaExample } from "../examples/hr-to-active-directory.js";
 import { changeSearchContract, searchSince } from "../kit/change-search-contract.js";
 import { connectorTo } from "../kit/ldap-connector.js";
 import { DOMAIN, hasSamba, startSamba } from "../kit/samba.js";
 import { counts, openSite } from "../kit/site.js";
 import { record } from "../kit/slapd.js";
+import { sambaContract } from "./samba-contract.js";
+import { sambaPasswords } from "./samba-passwords.js";
+import { sambaTarget } from "./samba-target.js";
 import { sambaTrees } from "./samba-trees.js";
 
 const READER = { bindDn: "reader@example.test", password: "Battery.Staple1" };
@@ -54,6 +58,7 @@ describe.skipIf(!hasSamba)("Samba as Active Directory", () => {
     return {
       root,
       write,
+      samba,
       objectClass: "user",
       settings: { url, caFile, bindDn, password, ...account },
     };
@@ -86,6 +91,10 @@ describe.skipIf(!hasSamba)("Samba as Active Directory", () => {
   });
 
   sambaTrees({ open, user, setting, renaming, REPLICATOR });
+  sambaContract({ open, user });
+  sambaTarget({ open, user, unit, setting });
+  sambaPasswords({ open, user, setting, addAccount, shownByTool });
+  sambaExample({ open, user, unit });
 
   describe("as a source", () => {
     it("gives ids, dates and flags as text, and follows an account that is disabled", async () => {

@@ -42,6 +42,8 @@ export async function startSamba() {
   try {
     await provision(folder, settings, certificate);
     const command = [...AS_ROOT, SERVER, "--interactive", "--model=single", "-s", settings];
+    // It is then up to the connector to keep a password from going in clear text.
+    command.push("--option=ldap server require strong auth=no");
     // It ends with its input, which needs no right to signal a process of root's.
     stop = await launch(command, client, (server) => server.stdin.end());
   } catch (error) {
@@ -49,7 +51,19 @@ export async function startSamba() {
     throw error;
   }
   const tool = (...words) => asRoot("samba-tool", ...words, "-s", settings);
-  return { ...login, ...client, tool, destroy };
+  return { ...login, ...client, tool, destroy, signIn: (...account) => signIn(login, ...account) };
+}
+
+const REFUSALS = { 773: "must change", 533: "disabled", "52e": "wrong" };
+
+/** What the controller makes of a password. It gives no other refusal unless the password is right. */
+function signIn(login, bindDn, password) {
+  return clientOf({ ...login, bindDn, password })
+    .search("-s", "base", "-b", "", "1.1")
+    .then(
+      () => "accepted",
+      ({ stderr }) => REFUSALS[/data (\w+)/.exec(stderr)?.[1]] ?? stderr,
+    );
 }
 
 async function provision(folder, settings, { certificateFile, keyFile }) {

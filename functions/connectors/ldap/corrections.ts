@@ -12,18 +12,27 @@ import { matchingKey, withoutDuplicates } from "./syntaxes.ts";
 
 type Modify = Extract<Change, { type: "modify" }>;
 
-/** What servers answer to an edit that does not fit the values there. The last two are AD's. */
+/** What servers answer to an edit that does not fit the values there. The last is AD's. */
 const MISFITS = new Set<number>([
   RESULT.attributeOrValueExists,
   RESULT.noSuchAttribute,
   RESULT.objectClassViolation,
   RESULT.inappropriateMatching,
   RESULT.entryAlreadyExists,
-  RESULT.unwillingToPerform,
 ]);
 
+/** Active Directory's answers to the removal of a member that is none, or whose DN has changed. */
+const NO_SUCH_MEMBER = new Set<number>([RESULT.unwillingToPerform, RESULT.noSuchObject]);
+
+/** Whether the refusal may mean that a value to be deleted is not there. */
+export function lacksValue(change: Change, code: number, scope: Scope): boolean {
+  if (code === RESULT.noSuchAttribute) return true;
+  const isEdit = change.type === "modify" && hasEdits(change);
+  return scope.isActiveDirectory && isEdit && NO_SUCH_MEMBER.has(code);
+}
+
 export function mayBeCorrected(change: Change, code: number, scope: Scope): boolean {
-  if (changesFlags(change, scope) && code === RESULT.noSuchAttribute) return true;
+  if (scope.isActiveDirectory && lacksValue(change, code, scope)) return true;
   if (change.type === "modify" && hasEdits(change)) return MISFITS.has(code);
   return "set" in change && code === RESULT.attributeOrValueExists;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Change, Outcome } from "../../model/change.ts";
 import { ObjectError, RejoinError } from "../../model/errors.ts";
 import type { Connection } from "./connection.ts";
-import { correctedOperation, mayBeCorrected, needsLook } from "./corrections.ts";
+import { correctedOperation, lacksValue, mayBeCorrected, needsLook } from "./corrections.ts";
 import {
   anchorOf,
   decodeFound,
@@ -83,7 +83,7 @@ async function attempt(target: Target, change: Change, dn: string, now: Attempt)
     const next = await nextAttempt(target, change, dn, now, answer.code);
     if (!next) return failure(target, change, finalDn, answer);
     const outcome = await attempt(target, change, dn, next);
-    const wasGone = answer.code === RESULT.noSuchAttribute;
+    const wasGone = lacksValue(change, answer.code, scope);
     return outcome.status === "done" && wasGone ? { ...outcome, misjudged: true } : outcome;
   }
   const [postRead] = answer.entries;
