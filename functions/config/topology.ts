@@ -1,10 +1,14 @@
 import type { Limits } from "../model/hazard.ts";
 import type { Attributes } from "../model/values.ts";
 import type { CsvSettings } from "./kinds/csv.ts";
+import type { FixedWidthSettings } from "./kinds/fixed-width.ts";
+import type { JsonlSettings } from "./kinds/jsonl.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
 import type { ModuleSettings } from "./kinds/module.ts";
+import type { NameValueSettings } from "./kinds/name-value.ts";
 import type { ScimSettings } from "./kinds/scim.ts";
+import type { XlsxSettings } from "./kinds/xlsx.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
 
@@ -68,7 +72,15 @@ export interface MetaverseAttribute {
 }
 
 export type ConnectorSettings =
-  CsvSettings | LdifSettings | LdapSettings | ScimSettings | ModuleSettings;
+  | CsvSettings
+  | XlsxSettings
+  | JsonlSettings
+  | FixedWidthSettings
+  | NameValueSettings
+  | LdifSettings
+  | LdapSettings
+  | ScimSettings
+  | ModuleSettings;
 
 export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSettings> {
   readonly name: string;

@@ -35,6 +35,26 @@ async function openKind(plan: ConnectorPlan): Promise<Connector> {
         { ...plan, settings },
         await openFile(settings.path),
       );
+    case "fixed-width":
+      return (await import("./fixed-width/index.ts")).fixedWidthConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
+    case "jsonl":
+      return (await import("./jsonl/index.ts")).jsonlConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
+    case "name-value":
+      return (await import("./name-value/index.ts")).nameValueConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
+    case "xlsx":
+      return (await import("./xlsx/index.ts")).xlsxConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
     case "ldif":
       return (await import("./ldif/index.ts")).ldifConnector(
         { ...plan, settings },

@@ -9,6 +9,8 @@ export interface Page {
   readonly entries: readonly (Entry & { readonly line?: number })[];
   /** One sentence for each object that is there but cannot be used, saying where it is and why. */
   readonly rejects: readonly string[];
+  /** For the next full read to compare itself with. It is stored, so it is short and holds no values. */
+  readonly note?: string;
 }
 
 /** What has happened to objects of one type. No object is named twice in one search. */
@@ -73,8 +75,11 @@ export interface ChangeSearch {
 export interface Connector {
   /** Tries the connection and the configured objects, and says in one line what it found. */
   check(): Promise<string>;
-  /** Every object in scope. Ending without an error is the promise that none was left out. */
-  read(): AsyncIterable<Page>;
+  /**
+   * Every object in scope. Ending without an error is the promise that none was left out. `note` is
+   * the last that a complete read gave under the same settings.
+   */
+  read(note?: string): AsyncIterable<Page>;
   /** The present state of those of these objects that a read would show, in any order. */
   fetch?(type: string, marks: readonly Mark[]): Promise<Entry[]>;
   /**

@@ -29,8 +29,8 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
       return connector.check();
     },
 
-    async *read() {
-      for await (const page of connector.read()) {
+    async *read(note) {
+      for await (const page of connector.read(note)) {
         yield { ...page, entries: await masked(plan, page.type, page.entries) };
       }
     },

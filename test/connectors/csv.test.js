@@ -2,29 +2,17 @@ import { appendFile } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MAX_ROW_LENGTH } from "../../functions/connectors/csv/rows.ts";
+import { MAX_ROW_LENGTH } from "../../functions/connectors/flat/sheet.ts";
 import { fromBytes, fromText } from "../../functions/model/values.ts";
 import { connectorContract } from "../kit/connector-contract.js";
 import { copies, fileSite } from "./file-site.js";
+import { add, done, modify, provisioning, refused, remove } from "./flat-site.js";
 
 const csv = (person, content, more) =>
   fileSite({ kind: "csv", objects: { person }, ...more }, content);
 const source = (content, more) =>
   csv({ anchor: "ID", project: true, import: copies("Name", "Title") }, content, more);
-const provisioning = (anchor, ...others) => ({
-  anchor,
-  provision: true,
-  deprovision: "delete",
-  join: [copies(anchor)],
-  export: copies(anchor, ...others),
-});
 const target = (content) => csv(provisioning("ID", "Name"), content);
-
-const add = (id, ...name) => ({ type: "add", set: { id: [id], name } });
-const modify = (anchor, ...name) => ({ type: "modify", anchor, set: { name } });
-const remove = (anchor) => ({ type: "delete", anchor });
-const refused = (message) => ({ status: "refused", message: expect.stringMatching(message) });
-const done = (anchor) => ({ status: "done", anchor });
 
 connectorContract("csv", async () => {
   const rules = provisioning("uid", "cn", "sn", "title", "mail");
@@ -58,6 +46,10 @@ describe("reading a CSV file", () => {
       tabs: "ID\tName\tTitle\n1\tReyes, Zoë\tChief\n007\tBo\t\n",
       bars: "ID|Name|Title\n1|Reyes, Zoë|Chief\n007|Bo|\n",
       "a sep= line": "sep=^\nID^Name^Title\n1^Reyes, Zoë^Chief\n007^Bo^\n",
+      "a padded sep= line and title":
+        "sep=;;;\nStaff;;\nID;Name;Title\n1;Reyes, Zoë;Chief\n007;Bo;\n",
+      "a rule under the header": CLEAN.replace("Title\n", "Title\n--,----,-----\n"),
+      "zeros kept by an apostrophe": CLEAN.replace("007", "'007"),
       "title rows": `"Staff" report\nSorted by,ID\n\n${CLEAN}`,
       "a header in another case": CLEAN.replace("ID,Name,Title", ' id ,"NAME ",title'),
       "a repeated header": CLEAN.replace("007", "ID,Name,Title\n007"),
@@ -112,8 +104,8 @@ describe("reading a CSV file", () => {
   it.each([
     ["ID,Name,Titel\n", /people, line 1: .* no column "Title"; the nearest is "Titel"/],
     ["Staff\nIDs;Name;Title\n", /line 2: .* no column "ID"; the nearest is "IDs"/],
-    ["1,Ana,Chief\n", /line 1: .* no column "ID"/],
-    ["ID,Name,Title,name \n", /line 1: the column "Name" appears twice/],
+    ["1,Ana,Chief\n", /line 1: .* no column "ID".* no header, name its `columns`/],
+    ["ID,Name,Title,name \n", /line 1: the header has the column "Name" twice/],
     [`${"\n".repeat(100)}ID,Name,Title\n1,Ana,\n`, /no header in its first 100 lines/],
     ['ID,Name,Title\n1,Ana,\n2,"Bo,\n3,Cy,\n', /line 3: a quote opens and is not closed/],
     ['ID,Name,Title\n1,"Ana,\n2,Bo,\n3,"Cy",\n', /line 2: a quote opens and is not closed/],
@@ -136,6 +128,11 @@ describe("reading a CSV file", () => {
     await expect(source(bytes).read()).rejects.toThrow(/people is not valid utf-8 .*`encoding`/);
     const { entries } = await source(bytes, { encoding }).read();
     expect(entries[0].attributes.name).toEqual(["O’Bríen"]);
+  });
+
+  it("names `encoding` for UTF-16 with no byte order mark", async () => {
+    const site = source(Buffer.from("ID,Name,Title\n", "utf16le"));
+    await expect(site.read()).rejects.toThrow(/not valid utf-8 .*`encoding`/);
   });
 
   it("does not load a topology with an unknown encoding", () => {
@@ -211,10 +208,17 @@ describe("writing a CSV file", () => {
     ["-2+3*A1", "'-2+3*A1"],
     ["'=1+1", "''=1+1"],
     ["a;=1+1", '"a;=1+1"'],
-    ["+1 (555) 010-0100 x12", "+1 (555) 010-0100 x12"],
+    ["+1-555-0100", "'+1-555-0100"],
+    ["007", "'007"],
+    ["'007", "''007"],
+    ["1234567890123456789", "'1234567890123456789"],
+    ["12E3", "'12E3"],
+    ["1/2", "'1/2"],
+    ["2030-01-02", "2030-01-02"],
+    ["1001", "1001"],
     ["-5.25", "-5.25"],
     ["'t Hooft", "'t Hooft"],
-  ])("writes %s as %s, which a spreadsheet does not run", async (value, cell) => {
+  ])("writes %s as %s, which a spreadsheet leaves alone", async (value, cell) => {
     const site = target();
     expect(await site.write(add("1", value))).toEqual([done("1")]);
     expect(site.text()).toBe(`ID,Name\n1,${cell}\n`);
@@ -223,7 +227,7 @@ describe("writing a CSV file", () => {
 
   it("reads back any text, trimmed, and says when it trimmed", async () => {
     const unit = fc.oneof(
-      fc.constantFrom(...`"',;|\t\r\n =+-@1\0\u00a0`),
+      fc.constantFrom(...`"',;|\t\r\n =+-@01/e\0\u00a0`),
       fc.string({ unit: "binary", maxLength: 1 }),
     );
     const texts = fc.array(fc.string({ unit, minLength: 1 }).map(fromText), { minLength: 1 });

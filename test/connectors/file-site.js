@@ -6,9 +6,20 @@ import { parseTopology } from "../../functions/config/load.ts";
 import { csvConnector } from "../../functions/connectors/csv/index.ts";
 import { localFile } from "../../functions/connectors/file/local-file.ts";
 import { openFile } from "../../functions/connectors/file/open-file.ts";
+import { fixedWidthConnector } from "../../functions/connectors/fixed-width/index.ts";
+import { jsonlConnector } from "../../functions/connectors/jsonl/index.ts";
 import { ldifConnector } from "../../functions/connectors/ldif/index.ts";
+import { nameValueConnector } from "../../functions/connectors/name-value/index.ts";
+import { xlsxConnector } from "../../functions/connectors/xlsx/index.ts";
 
-const CONNECTORS = { csv: csvConnector, ldif: ldifConnector };
+const CONNECTORS = {
+  csv: csvConnector,
+  "fixed-width": fixedWidthConnector,
+  jsonl: jsonlConnector,
+  "name-value": nameValueConnector,
+  xlsx: xlsxConnector,
+  ldif: ldifConnector,
+};
 
 /** `{ uid: "uid", … }`: rules that copy each attribute under its own name. */
 export function copies(...names) {

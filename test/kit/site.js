@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
@@ -48,7 +48,12 @@ export async function openSite(file, { home, tuning } = {}) {
     get topology() {
       return parseTopology(JSON.stringify(site.file), { folder, env: {} });
     },
-    write: (name, text) => writeFile(join(folder, name), text),
+    /** As if saved a while ago, so that no run waits to see whether more is coming. */
+    async write(name, text) {
+      const earlier = new Date(Date.now() - 60_000);
+      await writeFile(join(folder, name), text);
+      await utimes(join(folder, name), earlier, earlier);
+    },
     read: (name) => readFile(join(folder, name), "utf8"),
     csv: (rows, name = "hr.csv") => site.write(name, stringify(rows, { header: true })),
 
@@ -74,7 +79,7 @@ export async function openSite(file, { home, tuning } = {}) {
       return {
         changes: connector.changes,
         check: () => connector.check(),
-        read: () => connector.read(),
+        read: (note) => connector.read(note),
         write: (...batch) => connector.write(...batch),
         fetch: connector.fetch?.bind(connector),
         lookUp: connector.lookUp?.bind(connector),

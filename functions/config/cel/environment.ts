@@ -1,4 +1,5 @@
 import { type ASTNode, Environment } from "@marcbachmann/cel-js";
+import { parseIsoDate } from "../../model/calendar.ts";
 import { METHODS } from "../functions/catalogue.ts";
 import { lookup, type Tables } from "../functions/tables.ts";
 import { callFromExpression, type ModuleFunctions } from "../module/calls.ts";
@@ -10,6 +11,7 @@ import { descendantsOf } from "./syntax.ts";
 const SUFFIX = "OfOurs";
 const SYNCHRONOUS = { async: false };
 const MOST_ARGUMENTS = 8;
+const TIMESTAMP = "timestamp";
 
 export const LOOKUP = "lookup";
 
@@ -29,6 +31,7 @@ export function createEnvironment(tables: Tables, functions: ModuleFunctions): E
   for (const types of ["string, string", "string, string, string"]) {
     register(`${LOOKUP}(${types}): string`, lookup.bind(undefined, tables));
   }
+  register(`${TIMESTAMP}${SUFFIX}(dyn): google.protobuf.Timestamp`, timestamp);
   for (const [name, run] of functions) {
     for (let count = 0; count <= MOST_ARGUMENTS; count++) {
       const types = Array(count).fill("dyn").join(", ");
@@ -36,6 +39,13 @@ export function createEnvironment(tables: Tables, functions: ModuleFunctions): E
     }
   }
   return cel;
+}
+
+/** The library's own leaves text to `Date`, which guesses at day, month and zone. */
+function timestamp(given: string | bigint): Date {
+  if (typeof given === "bigint") return new Date(Number(given) * 1000);
+  const { wall, offset = 0 } = parseIsoDate(given);
+  return new Date(wall - offset);
 }
 
 /** Whether a module's function would clash with one that every expression has. */
@@ -55,6 +65,7 @@ export function namesIn(cel: Environment, style: "call" | "rcall"): string[] {
 export function useOurMethods(ast: ASTNode): void {
   for (const node of descendantsOf(ast)) {
     if (node.op === "rcall" && METHODS.has(node.args[0])) node.args[0] += SUFFIX;
+    if (node.op === "call" && node.args[0] === TIMESTAMP) node.args[0] += SUFFIX;
   }
 }
 

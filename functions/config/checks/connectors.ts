@@ -7,6 +7,7 @@ import type { ConnectorSettings } from "../topology.ts";
 
 // These names go into keys of the state and into names of AWS resources.
 const SAFE_NAME = /^[A-Za-z][\w-]{0,39}$/;
+const OF_ONE_TYPE = ["csv", "xlsx", "jsonl", "fixed-width", "name-value"];
 
 export function checkConnectors(stated: StatedTopology, folder: string, faults: Faults): void {
   const { file } = stated;
@@ -19,7 +20,7 @@ export function checkConnectors(stated: StatedTopology, folder: string, faults: 
   for (const type in file.metaverse) checkSafeName(type, ["metaverse", type], faults);
   checkComputedNames(stated, faults);
   checkSharedFiles(stated, folder, faults);
-  checkFeeds(stated, faults);
+  checkOnlyRead(stated, faults);
 }
 
 function checkSafeName(name: string, path: Path, faults: Faults): void {
@@ -33,9 +34,9 @@ function checkObjects(name: string, settings: ConnectorSettings, faults: Faults)
   const types = Object.keys(settings.objects);
   for (const type of types) checkSafeName(type, [...path, type], faults);
   if (types.length === 0) faults.at(path, `"${name}" has no objects; add a type`);
-  if (settings.kind !== "csv") return;
+  if (!OF_ONE_TYPE.includes(settings.kind)) return;
   for (const type of types.slice(1)) {
-    faults.at([...path, type], `a CSV file holds one type; give "${type}" a connector of its own`);
+    faults.at([...path, type], `this file holds one type; give "${type}" a connector of its own`);
   }
 }
 
@@ -78,10 +79,12 @@ function checkSharedFiles({ file, spaces }: StatedTopology, folder: string, faul
   }
 }
 
-function checkFeeds({ spaces }: StatedTopology, faults: Faults): void {
+function checkOnlyRead({ spaces }: StatedTopology, faults: Faults): void {
   for (const { settings, path } of spaces.filter(writes)) {
-    if (settings?.kind !== "ldif" || !settings.feed) continue;
-    faults.at(path, 'a feed is only read; remove "export", "provision" and "deprovision"');
+    const isFeed = settings?.kind === "ldif" && settings.feed;
+    if (!isFeed && settings?.kind !== "xlsx" && settings?.kind !== "jsonl") continue;
+    const subject = isFeed ? "a feed" : `"${settings.kind}"`;
+    faults.at(path, `${subject} is only read; remove "export", "provision" and "deprovision"`);
   }
 }
 

@@ -38,6 +38,7 @@ function fieldOf(letters: string, pattern: string): Field {
 function readerOf(pieces: readonly Piece[], pattern: string): DateReader {
   const fields = pieces.filter(isField);
   checkReadable(fields, pattern);
+  checkSeparated(pieces, pattern);
   const shapes = pieces.map((piece) =>
     isField(piece) ? `(${piece.shape})` : piece.replace(/\W/g, "\\$&"),
   );
@@ -65,6 +66,19 @@ function checkReadable(fields: readonly Field[], pattern: string): void {
   if (new Set(units).size < units.length) throw refuse("must name each part once (mm is minutes)");
   if (has("h", "hh") !== has("a")) throw refuse("needs either H, or h with a for AM and PM");
   if (has("mm", "ss", "XXX") && !units.includes("hour")) throw refuse("needs an hour");
+}
+
+/** Under `dMyyyy`, 1122030 could be in February or in December. */
+function checkSeparated(pieces: readonly Piece[], pattern: string): void {
+  const outline = pieces.map((piece) => {
+    if (!isField(piece)) return piece.replace(/\D/g, " ");
+    if (piece.shape.endsWith("\\d?")) return "?";
+    return piece.shape.startsWith("\\d") ? "0" : " ";
+  });
+  if (!/\?\d*\?/.test(outline.join(""))) return;
+  throw new Error(
+    `to be read, the date format "${pattern}" must show where each number ends, as dd and MM do`,
+  );
 }
 
 function isoTextOf(reading: Reading, zone: Zone): string | undefined {

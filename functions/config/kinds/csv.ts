@@ -1,23 +1,20 @@
 import * as z from "zod";
-import { connectorRules, fileRules } from "../schema/connector.ts";
-import { objectRules } from "../schema/object.ts";
+import { flatFileRules } from "../schema/flat-file.ts";
 import { name } from "../schema/values.ts";
-
-const csvObject = z.strictObject({
-  ...objectRules,
-  anchor: name.describe("The column that identifies a row and never changes"),
-  provision: z.boolean().optional().describe("Adds a row for each identity that lacks one"),
-  multiValued: z
-    .record(name, name)
-    .optional()
-    .describe("`column: separator`, for each column whose cells hold several values"),
-});
 
 export const csvSettings = z.strictObject({
   kind: z.literal("csv"),
-  ...fileRules,
-  ...connectorRules,
-  objects: z.record(name, csvObject),
+  delimiter: z
+    .string()
+    .regex(/^[^"\r\n]$/, 'use one character, such as ";" or "\\t"')
+    .optional()
+    .describe("Found by itself if unset; a comma in a new file"),
+  columns: z.array(name).min(1).optional().describe("Every column in order, if there is no header"),
+  guard: z
+    .enum(["all", "formulas", "none"])
+    .optional()
+    .describe("Which text gets an apostrophe, so that a spreadsheet leaves it alone; all if unset"),
+  ...flatFileRules,
 });
 
 export type CsvSettings = z.infer<typeof csvSettings>;

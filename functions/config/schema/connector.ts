@@ -36,6 +36,11 @@ export const fileRules = {
     .refine(isEncoding, "the encoding is unknown; use one such as utf-8, windows-1252 or utf-16le")
     .default("utf-8")
     .describe("Such as windows-1252 or utf-16le; a target must be UTF-8"),
+  settle: z
+    .string()
+    .refine((typed) => typed === "0s" || isInterval(typed), "use a time such as 0s, 10s or 5m")
+    .optional()
+    .describe("How long a source that has lost objects must have been left alone; 2s if unset"),
   pollEvery,
 };
 

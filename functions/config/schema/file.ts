@@ -1,10 +1,14 @@
 import * as z from "zod";
 import { parseSecretReference } from "../addresses.ts";
 import { csvSettings } from "../kinds/csv.ts";
+import { fixedWidthSettings } from "../kinds/fixed-width.ts";
+import { jsonlSettings } from "../kinds/jsonl.ts";
 import { ldapSettings } from "../kinds/ldap.ts";
 import { ldifSettings } from "../kinds/ldif.ts";
 import { moduleSettings } from "../kinds/module.ts";
+import { nameValueSettings } from "../kinds/name-value.ts";
 import { scimSettings } from "../kinds/scim.ts";
+import { xlsxSettings } from "../kinds/xlsx.ts";
 import { librarySchema } from "../library.ts";
 import { announce } from "./announce.ts";
 import { secret } from "./connector.ts";
@@ -37,6 +41,10 @@ export const topologyFile = z
         name,
         z.discriminatedUnion("kind", [
           csvSettings,
+          xlsxSettings,
+          jsonlSettings,
+          fixedWidthSettings,
+          nameValueSettings,
           ldifSettings,
           ldapSettings,
           scimSettings,

@@ -2,11 +2,6 @@ import { CsvError, type Options, parse } from "csv-parse/sync";
 import { RejoinError } from "../../model/errors.ts";
 import { countLineEnds, type Lines, lengthOf, placeOf } from "../file/lines.ts";
 
-/** In characters. */
-export const MAX_ROW_LENGTH = 1_000_000;
-/** Where a column holds several values: room for an object of 50 MB. */
-export const MAX_ROW_LENGTH_WITH_LISTS = 64_000_000;
-
 export interface Row {
   /** Without their quotes, and without the spaces outside them. */
   readonly cells: readonly string[];
@@ -66,7 +61,7 @@ async function* gathered(batches: Lines, leastLength: () => number): Lines {
 /** The records before the first fault, and that fault. */
 export function parseRecords(
   text: string,
-  { delimiter }: Dialect,
+  { delimiter }: Pick<Dialect, "delimiter">,
   more?: Options,
 ): { records: string[][]; error?: CsvError } {
   const options = { ...OPTIONS, delimiter, ...more };

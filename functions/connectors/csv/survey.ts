@@ -2,8 +2,15 @@ import { RejoinError } from "../../model/errors.ts";
 import type { Value } from "../../model/values.ts";
 import { readLines } from "../file/lines.ts";
 import { openFile } from "../file/open-file.ts";
-import { readCell } from "./cells.ts";
-import { MAX_ROW_LENGTH, parseRecords, readRows } from "./rows.ts";
+import { withHead } from "../flat/header.ts";
+import { MAX_ROW_LENGTH } from "../flat/sheet.ts";
+import { hasContent } from "../flat/table.ts";
+import { byShape, type Candidate, candidatesIn } from "./candidates.ts";
+import { GUARDS } from "./guard.ts";
+import { readRows } from "./rows.ts";
+
+/** A number, a date or an address. */
+const NO_NAME = /^[\d+][\d ./:-]*$|\w@\w/;
 
 /** What a CSV file shows with no topology to go by. */
 export interface CsvSurvey {
@@ -23,25 +30,60 @@ export async function surveyCsv(
   encoding = "utf-8",
   mostRows = 100_000,
 ): Promise<CsvSurvey> {
-  const file = await openFile(path);
-  const version = await file.version();
-  if (version === undefined) throw new RejoinError(`${path} does not exist.`);
-  const lines = () =>
-    readLines(file.read(version), { location: path, encoding, maxLineLength: MAX_ROW_LENGTH });
-  let head: readonly string[] = [];
-  for await (head of lines()) break;
-  const widthUnder = (delimiter: string) =>
-    parseRecords(head.slice(0, 100).join(""), { location: path, delimiter }).records.flat().length;
-  const [delimiter = ","] = [",", ";", "\t", "|"].sort(
-    (left, right) => widthUnder(right) - widthUnder(left),
-  );
-  const all: Value[][] = [];
-  for await (const rows of readRows(lines(), 1, { location: path, delimiter }, MAX_ROW_LENGTH)) {
-    for (const { cells } of rows)
-      if (cells.some(Boolean)) all.push(cells.map((cell) => readCell(cell)));
-    if (all.length > mostRows) break;
+  let top: Candidate | undefined;
+  const rows: Value[][] = [];
+  for await (const batch of await tableIn(path, encoding)) {
+    top = batch.top;
+    const hasHeader = isHeader(top);
+    const header = top.cells.join();
+    for (const { cells } of batch.rows) {
+      if (cells.length !== top.cells.length || !hasContent(cells)) continue;
+      if (!hasHeader || cells.join() !== header) rows.push(cells.map(GUARDS.all.read));
+    }
+    if (rows.length > mostRows) break;
   }
-  const [columns = [], ...rest] = all;
-  const rows = rest.filter((cells) => cells.length === columns.length);
-  return { columns, hasHeader: true, delimiter, rows, isWhole: all.length <= mostRows };
+  if (!top) throw new RejoinError(`${path} has no rows.`);
+  const hasHeader = isHeader(top);
+  return {
+    columns: top.cells.map((cell, index) => (hasHeader ? cell.trim() : `Column${index + 1}`)),
+    hasHeader,
+    delimiter: top.delimiter,
+    rows: rows.slice(0, mostRows),
+    isWhole: rows.length <= mostRows,
+  };
+}
+
+async function tableIn(location: string, encoding: string) {
+  const file = await openFile(location);
+  const version = await file.version();
+  if (version === undefined) throw new RejoinError(`${location} does not exist.`);
+  const lines = readLines(file.read(version), {
+    location,
+    encoding,
+    maxLineLength: MAX_ROW_LENGTH,
+  });
+  return withHead(lines, async function* (head, from) {
+    const top = firstRowIn(head);
+    if (!top) return;
+    const dialect = { location, delimiter: top.delimiter };
+    for await (const rows of readRows(from(top.line - 1), top.line, dialect, MAX_ROW_LENGTH)) {
+      yield { top, rows };
+    }
+  });
+}
+
+/** The table is the shape that many wide rows have. A title padded to it is mostly empty. */
+function firstRowIn(head: readonly string[]): Candidate | undefined {
+  const weightOf = (rows: readonly Candidate[]) =>
+    rows.length ** 2 * ((rows[0]?.cells.length ?? 1) - 1);
+  const filledIn = (row: Candidate) => row.cells.filter(Boolean).length;
+  const [rows = []] = byShape(candidatesIn(head)).sort(
+    (left, right) => weightOf(right) - weightOf(left),
+  );
+  const most = Math.max(...rows.map(filledIn));
+  return rows.find((row) => filledIn(row) > most / 2);
+}
+
+function isHeader({ cells }: Candidate): boolean {
+  return !cells.some((cell) => NO_NAME.test(cell));
 }

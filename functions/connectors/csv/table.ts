@@ -1,89 +1,46 @@
-import { RejoinError } from "../../model/errors.ts";
-import type { Value } from "../../model/values.ts";
-import type { Lines } from "../file/lines.ts";
-import { readCell } from "./cells.ts";
-import { findHeader, type Header, MAX_HEADER_LINE, type Sheet } from "./header.ts";
-import { readValues } from "./lists.ts";
+import type { CsvSettings } from "../../config/kinds/csv.ts";
+import { type Lines, lineEndOf } from "../file/lines.ts";
+import { withHead } from "../flat/header.ts";
+import type { Batches, Layout } from "../flat/layout.ts";
+import type { Sheet } from "../flat/sheet.ts";
+import { hasContent, Table } from "../flat/table.ts";
+import { quoteCell, quoted, spelledCells } from "./cells.ts";
+import { GUARDS } from "./guard.ts";
+import { type Top, topOf } from "./header.ts";
 import { type Row, readRows } from "./rows.ts";
 
-const TOTAL_LABEL = /^(grand |sub-?)?totals?(:.*| .*\d.*)?$/i;
-
-export interface TablePart {
-  readonly header: Header;
-  readonly rows: readonly Row[];
+export function readTable(lines: Lines, sheet: Sheet, settings: CsvSettings): Batches<Row> {
+  return withHead(lines, async function* (head, from) {
+    const top = topOf(head, sheet, settings);
+    const table = new Table(top.header, sheet, GUARDS[settings.guard ?? "all"]);
+    const dialect = { location: sheet.location, delimiter: top.delimiter };
+    let layout: Layout<Row> | undefined;
+    for await (const rows of readRows(from(top.line - 1), top.line, dialect, sheet.maxRowLength)) {
+      layout ??= layoutOf(table, top, quotesEveryCell(rows, top));
+      yield { layout, rows: rows.filter(table.isData) };
+    }
+  });
 }
 
-/** The rows that stand for objects, in batches. A blank file gives no batch. */
-export async function* readTable(lines: Lines, sheet: Sheet): AsyncIterable<TablePart> {
-  const batches = lines[Symbol.asyncIterator]();
-  try {
-    const head = await takeHead(batches);
-    const header = findHeader(head, sheet);
-    if (!header && head.length <= MAX_HEADER_LINE) return;
-    if (!header) {
-      throw new RejoinError(
-        `${sheet.location} has no header in its first ${MAX_HEADER_LINE} lines. Remove the empty rows at its top.`,
+/** Going by the header and the first row. */
+function quotesEveryCell(rows: readonly Row[], { delimiter }: Top): boolean {
+  const samples = rows.filter(({ cells }) => hasContent(cells)).slice(0, 2);
+  const cells = samples.flatMap((row) => spelledCells(row, delimiter)).filter(Boolean);
+  return cells.length > 0 && cells.every((cell) => cell.startsWith('"'));
+}
+
+function layoutOf(table: Table, { delimiter, opening }: Top, quotesAll: boolean): Layout<Row> {
+  const spell = (cell: string) => (quotesAll ? quoted(cell) : quoteCell(cell, delimiter));
+  return {
+    ...table,
+    opening,
+    render(set, row) {
+      const { cells, readBack } = table.fill(set, row);
+      const old = row ? spelledCells(row, delimiter) : [];
+      const spelled = cells.map((cell, index) =>
+        cell === row?.cells[index] ? old[index] : spell(cell),
       );
-    }
-    const body = resume(head.slice(header.line - 1), batches);
-    for await (const rows of readRows(body, header.line, header, sheet.maxRowLength)) {
-      yield { header, rows: rows.filter((row) => !isEmpty(row) && !isHeader(row.cells, header)) };
-    }
-  } finally {
-    await batches.return?.();
-  }
-}
-
-/** Empty when the row has none. */
-export function valueIn(row: Row, header: Header, attribute: string): Value {
-  return readCell(cellIn(row, header, attribute));
-}
-
-export function valuesIn(row: Row, header: Header, sheet: Sheet, attribute: string): Value[] {
-  return readValues(cellIn(row, header, attribute), sheet.separators.get(attribute));
-}
-
-function cellIn(row: Row, header: Header, attribute: string): string {
-  return row.cells[header.columns.get(attribute) ?? -1] ?? "";
-}
-
-/** Why these cells cannot be taken for an object's, if they cannot. */
-export function shapeFault(cells: readonly string[], header: Header): string | undefined {
-  if (isTotal(cells)) return "the row looks like a report's total, not an object. Remove it.";
-  const expected = header.cells.length;
-  if (cells.length === expected) return undefined;
-  const advice =
-    cells.length > expected ? "Quote any cell that holds a delimiter." : "Complete it.";
-  return `the row has ${cells.length} ${cells.length === 1 ? "cell" : "cells"} where the header has ${expected}. ${advice}`;
-}
-
-async function takeHead(batches: AsyncIterator<readonly string[]>): Promise<string[]> {
-  let head: string[] = [];
-  while (head.length <= MAX_HEADER_LINE) {
-    const next = await batches.next();
-    if (next.done) break;
-    head = head.concat(next.value);
-  }
-  return head;
-}
-
-async function* resume(head: readonly string[], batches: AsyncIterator<readonly string[]>): Lines {
-  yield head;
-  yield* { [Symbol.asyncIterator]: () => batches };
-}
-
-/** It would otherwise become a person called Total, with an account. */
-function isTotal(cells: readonly string[]): boolean {
-  const label = cells.findIndex((cell) => cell !== "");
-  if (!TOTAL_LABEL.test(cells[label] ?? "")) return false;
-  return cells.slice(label + 1).every((cell) => !/\p{L}/u.test(cell));
-}
-
-function isEmpty({ cells }: Row): boolean {
-  return cells.every((cell) => cell.trim() === "");
-}
-
-/** Paged reports and joined files repeat it. */
-export function isHeader(cells: readonly string[], header: Header): boolean {
-  return header.cells.every((name, index) => cells[index]?.trim() === name.trim());
+      return { lines: [spelled.join(delimiter) + lineEndOf(row?.text ?? "")], readBack };
+    },
+  };
 }

@@ -1,28 +1,35 @@
 import { createHash, type Hash } from "node:crypto";
-import type { CsvSettings } from "../../config/kinds/csv.ts";
-import type { LdifSettings } from "../../config/kinds/ldif.ts";
 import type { ConnectorPlan } from "../../config/topology.ts";
 import type { Change, Entry, Outcome } from "../../model/change.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { ChangeSearch, Connector, Mark, Page } from "../contract.ts";
 import { applyEdits } from "./edits.ts";
-import type { FileFormat } from "./format.ts";
+import { type BinaryFormat, type FileFormat, refuseWrites } from "./format.ts";
 import { type Lines, readLines } from "./lines.ts";
+import { Outline } from "./outline.ts";
+import { describePages, entriesMarked } from "./pages.ts";
 import { changedWhile, type StoredFile, UnsettledWrite } from "./stored-file.ts";
+import { requireWhole } from "./wholeness.ts";
 
-type FilePlan = ConnectorPlan<CsvSettings | LdifSettings>;
+interface FilePlan extends Pick<ConnectorPlan, "spaces"> {
+  readonly settings: {
+    readonly path: string;
+    readonly encoding?: string;
+    readonly settle?: string;
+  };
+}
 
 const ABSENT = "absent";
 
-/** A text file as a connected system. Its checkpoint is a fixed version, or else a digest. */
+/** A file as a connected system. Its checkpoint is a fixed version, or else a digest. */
 export class FileConnector implements Connector {
   readonly #plan: FilePlan;
   readonly #file: StoredFile;
-  readonly #format: FileFormat;
+  readonly #format: FileFormat | BinaryFormat;
   /** The checkpoint that the next read must match, since it will be stored as that read's. */
   #promised: string | undefined;
 
-  constructor(plan: FilePlan, file: StoredFile, format: FileFormat) {
+  constructor(plan: FilePlan, file: StoredFile, format: FileFormat | BinaryFormat) {
     this.#plan = plan;
     this.#file = file;
     this.#format = format;
@@ -43,52 +50,43 @@ export class FileConnector implements Connector {
     const { location } = this.#file;
     if (this.#plan.spaces.some((space) => space.outbound.flows.length > 0)) this.#requireUtf8();
     if ((await this.#version()) === undefined) return `${location} is created by the first write`;
-    let count = 0;
-    let unusable = 0;
-    let example = "";
-    for await (const { entries, rejects } of this.read()) {
-      count += entries.length;
-      unusable += rejects.length;
-      example ||= rejects[0] ?? "";
-    }
-    const found = `${count} ${count === 1 ? "object" : "objects"} in ${location}`;
-    return unusable === 0 ? found : `${found}, and ${unusable} that cannot be used: ${example}`;
+    const names = this.#text?.hasNoHeader ? this.#plan.spaces[0]?.attributes : undefined;
+    return describePages(this.read(), location, names);
   }
 
-  async *read(): AsyncIterable<Page> {
+  async *read(note?: string): AsyncIterable<Page> {
     const promised = this.#promised;
     this.#promised = undefined;
     const version = await this.#version();
     const hash = this.#file.hasFixedVersions ? undefined : createHash("sha256");
-    yield* this.#format.read(this.#lines(this.#bytes(version, hash)));
+    const outline = this.#outline(note);
+    for await (const page of this.#pages(this.#bytes(version, hash), outline)) {
+      outline?.add(page);
+      yield page;
+    }
     const found = hash?.digest("hex") ?? version ?? ABSENT;
     if (promised !== undefined && promised !== found)
       throw changedWhile("read", this.#file.location);
+    if (!outline) return;
+    await requireWhole(outline, this.#file, version, this.#plan.settings.settle);
+    const type = this.#plan.spaces[0]?.objectType;
+    if (type && outline.note) yield { type, entries: [], rejects: [], note: outline.note };
   }
 
-  /** It costs a pass over the whole file, however few the marks. */
   async fetch(type: string, marks: readonly Mark[]): Promise<Entry[]> {
-    const wanted = new Set(marks.map(({ anchor }) => anchor));
-    const found: Entry[] = [];
-    for await (const page of this.#format.read(this.#lines(this.#bytes(await this.#version())))) {
-      if (page.type !== type) continue;
-      // A copy, since a slice of text would keep its whole chunk of the file in memory.
-      for (const entry of page.entries) {
-        if (wanted.has(entry.anchor)) found.push(structuredClone(entry));
-      }
-    }
-    return found;
+    return entriesMarked(this.#pages(this.#bytes(await this.#version())), type, marks);
   }
 
   /** One pass decides every change and a second copies the file, so neither holds it in memory. */
   async write(type: string, changes: readonly Change[]): Promise<Outcome[]> {
+    const format = this.#text ?? refuseWrites(this.#file.location);
     this.#requireUtf8();
     this.#promised = undefined;
     const version = await this.#version();
-    const current = this.#lines(this.#bytes(version));
-    const { edits, outcomes } = await this.#format.revise(current, type, changes);
+    const current = this.#lines(this.#bytes(version), format);
+    const { edits, outcomes } = await format.revise(current, type, changes);
     if (edits.length === 0) return outcomes;
-    const original = this.#lines(this.#bytes(version), { keepBom: true });
+    const original = this.#lines(this.#bytes(version), format, { keepBom: true });
     try {
       await this.#file.replace(version, applyEdits(original, edits));
       return outcomes;
@@ -101,12 +99,33 @@ export class FileConnector implements Connector {
 
   async close(): Promise<void> {}
 
+  get #text(): FileFormat | undefined {
+    return "readBytes" in this.#format ? undefined : this.#format;
+  }
+
+  get #isSource(): boolean {
+    return this.#plan.spaces.some((space) => space.project || space.inbound.flows.length > 0);
+  }
+
+  /** Only where a file that was cut short would pass, and would make people leave. */
+  #outline(note: string | undefined): Outline | undefined {
+    const format = this.#text;
+    if (!format || format.showsItsEnd || !this.#isSource) return undefined;
+    return new Outline(note, format.closesWithBlankLine);
+  }
+
+  #pages(bytes: AsyncIterable<Uint8Array>, outline?: Outline): AsyncIterable<Page> {
+    const format = this.#format;
+    if ("readBytes" in format) return format.readBytes(bytes);
+    const lines = this.#lines(bytes, format);
+    return format.read(outline?.following(lines) ?? lines);
+  }
+
   /** Only a pure target may be missing: an absent source would say that everyone has left. */
   async #version(): Promise<string | undefined> {
     const version = await this.#file.version();
     const { spaces } = this.#plan;
-    const isSource = spaces.some((space) => space.project || space.inbound.flows.length > 0);
-    if (version !== undefined || (!isSource && spaces.some((space) => space.provision))) {
+    if (version !== undefined || (!this.#isSource && spaces.some((space) => space.provision))) {
       return version;
     }
     throw new RejoinError(
@@ -130,10 +149,13 @@ export class FileConnector implements Connector {
     return hash.digest("hex");
   }
 
-  #lines(bytes: AsyncIterable<Uint8Array>, { keepBom = false } = {}): Lines {
+  #lines(
+    bytes: AsyncIterable<Uint8Array>,
+    { maxLineLength }: FileFormat,
+    { keepBom = false } = {},
+  ): Lines {
     const { location } = this.#file;
-    const { encoding } = this.#plan.settings;
-    const { maxLineLength } = this.#format;
+    const { encoding = "utf-8" } = this.#plan.settings;
     return readLines(bytes, { location, encoding, maxLineLength, keepBom });
   }
 

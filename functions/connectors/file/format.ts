@@ -1,5 +1,5 @@
 import { type Change, edited, type Outcome } from "../../model/change.ts";
-import { ObjectError } from "../../model/errors.ts";
+import { ObjectError, RejoinError } from "../../model/errors.ts";
 import { type Attributes, sameValues, type Value } from "../../model/values.ts";
 import type { Page } from "../contract.ts";
 import type { Edit } from "./edits.ts";
@@ -9,8 +9,23 @@ import type { Lines } from "./lines.ts";
 export interface FileFormat {
   /** In characters. */
   readonly maxLineLength: number;
+  /** A read fails by itself if the file was cut short. */
+  readonly showsItsEnd?: boolean;
+  /** A record has several lines, so only a blank line shows that the last one is whole. */
+  readonly closesWithBlankLine?: boolean;
+  /** Nothing lists its names, so one that is misspelt in the rules only shows as always absent. */
+  readonly hasNoHeader?: boolean;
   read(lines: Lines): AsyncIterable<Page>;
   revise(lines: Lines, type: string, changes: readonly Change[]): Promise<Revision>;
+}
+
+/** A format that is not text. It can only be read, and a read fails if the file was cut short. */
+export interface BinaryFormat {
+  readBytes(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Page>;
+}
+
+export function refuseWrites(location: string): never {
+  throw new RejoinError(`${location} is of a kind that can only be read.`);
 }
 
 /** The edits that carry out a batch of changes, and what each change comes to once they are saved. */
@@ -49,9 +64,9 @@ export function replacementsOf(
 
 /** `readBack` is what a read will show of the attributes that were `sent`, and of any that came along. */
 export function done(anchor: string, sent: Attributes = {}, readBack: Attributes = {}): Outcome {
-  const names = Object.keys({ ...sent, ...readBack }).filter(
-    (name) => !sameValues(sent[name], readBack[name]),
-  );
+  const names: string[] = [];
+  for (const name in sent) if (!sameValues(sent[name], readBack[name])) names.push(name);
+  for (const name in readBack) if (!(name in sent) && readBack[name]?.length) names.push(name);
   if (names.length === 0) return { status: "done", anchor };
   const respelled = Object.fromEntries(names.map((name) => [name, readBack[name] ?? []]));
   return { status: "done", anchor, respelled };

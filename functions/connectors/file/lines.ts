@@ -37,13 +37,22 @@ export async function* readLines(bytes: AsyncIterable<Uint8Array>, options: Text
 
 async function* decode(bytes: AsyncIterable<Uint8Array>, options: TextOptions) {
   const decoder = new TextDecoder(options.encoding, { fatal: true, ignoreBOM: options.keepBom });
+  let advice = "Save";
   try {
-    for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
+    let isFirst = true;
+    for await (const chunk of bytes) {
+      const text = decoder.decode(chunk, { stream: true });
+      // UTF-16 with no byte order mark is valid in any narrower encoding, with a NUL by each letter.
+      if (isFirst && text.slice(0, 4).includes("\0")) throw new TypeError("It starts with NUL");
+      isFirst = false;
+      yield text;
+    }
+    advice = "Fetch it again if it was cut short. Otherwise save";
     yield decoder.decode();
   } catch (cause) {
     if (!(cause instanceof TypeError)) throw cause;
     throw new RejoinError(
-      `${options.location} is not valid ${options.encoding} text. Save it as UTF-8, or set \`encoding\` to what it is, such as windows-1252 or utf-16le.`,
+      `${options.location} is not valid ${options.encoding} text. ${advice} it as UTF-8, or set \`encoding\` to what it is, such as windows-1252 or utf-16le.`,
       { cause },
     );
   }

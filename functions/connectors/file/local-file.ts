@@ -12,6 +12,11 @@ export function localFile(path: string): StoredFile {
     location: path,
     hasFixedVersions: false,
     version: () => versionOf(path).catch((error) => fail("read", path, error)),
+    writtenAt: () =>
+      fs.stat(path).then(
+        ({ mtimeMs }) => Math.floor(mtimeMs),
+        (error) => fail("read", path, error),
+      ),
     async *read(version) {
       try {
         yield* createReadStream(path);

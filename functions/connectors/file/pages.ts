@@ -1,8 +1,13 @@
 import type { Entry } from "../../model/change.ts";
 import type { Mark, Page } from "../contract.ts";
 
-/** What `check` says of a file. */
-export async function describePages(pages: AsyncIterable<Page>, location: string): Promise<string> {
+/** What `check` says of a file. It tells which of `names`, given with their spellings, no object has. */
+export async function describePages(
+  pages: AsyncIterable<Page>,
+  location: string,
+  names: ReadonlyMap<string, string> = new Map(),
+): Promise<string> {
+  const unseen = new Map(names);
   let count = 0;
   let unusable = 0;
   let example = "";
@@ -10,8 +15,13 @@ export async function describePages(pages: AsyncIterable<Page>, location: string
     count += entries.length;
     unusable += rejects.length;
     example ||= rejects[0] ?? "";
+    for (const name of unseen.keys()) {
+      if (entries.some(({ attributes }) => name in attributes)) unseen.delete(name);
+    }
   }
-  const found = `${count} ${count === 1 ? "object" : "objects"} in ${location}`;
+  const lacking =
+    count > 0 && unseen.size > 0 ? ` (none has ${[...unseen.values()].join(" or ")})` : "";
+  const found = `${count} ${count === 1 ? "object" : "objects"} in ${location}${lacking}`;
   return unusable === 0 ? found : `${found}, and ${unusable} that cannot be used: ${example}`;
 }
 

@@ -8,6 +8,8 @@ export interface StoredFile {
   readonly hasFixedVersions: boolean;
   /** Differs after every change. Nothing when the file does not exist but could be created. */
   version(): Promise<string | undefined>;
+  /** When it was last written to. Absent where a file can never be seen half written. */
+  writtenAt?(): Promise<number | undefined>;
   /** Ending without an error is the promise that every byte was of `version`. */
   read(version: string): AsyncIterable<Uint8Array>;
   /** Takes effect whole or not at all, and only if the file is still at `version`. */

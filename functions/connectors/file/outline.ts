@@ -1,0 +1,70 @@
+// A text file that was cut short can look whole. What gives it away is the way it differs from the
+// one before: it has lost objects, and it is either still changing or has lost its ending too.
+import { crc32 } from "node:zlib";
+import type { Page } from "../contract.ts";
+import { type Lines, lineEndOf } from "./lines.ts";
+
+const IN_MID_LINE = 0;
+const AT_LINE_END = 1;
+const AFTER_BLANK_LINE = 2;
+
+/** What one read remembers for the next. It holds no values. */
+interface Facts {
+  readonly count: number;
+  /** A checksum of the last anchor. */
+  readonly last: number;
+  readonly ending: number;
+}
+
+/** Follows a read, and compares it with the one that left `note`. */
+export class Outline {
+  readonly #before: Facts | undefined;
+  readonly #closesWithBlankLine: boolean;
+  #count = 0;
+  #last = "";
+  #hasOldLast = false;
+  #lastLine: string | undefined;
+
+  constructor(note: string | undefined, closesWithBlankLine = false) {
+    this.#before = note === undefined ? undefined : JSON.parse(note);
+    this.#closesWithBlankLine = closesWithBlankLine;
+  }
+
+  async *following(batches: Lines): Lines {
+    for await (const lines of batches) {
+      this.#lastLine = lines.at(-1) ?? this.#lastLine;
+      yield lines;
+    }
+  }
+
+  add({ entries, rejects }: Page): void {
+    const last = this.#before?.last;
+    this.#count += entries.length + rejects.length;
+    this.#last = entries.at(-1)?.anchor ?? this.#last;
+    this.#hasOldLast ||= last === undefined || entries.some(({ anchor }) => crc32(anchor) === last);
+  }
+
+  /** By the count alone, joiners could make up for a lost tail. */
+  get hasLostObjects(): boolean {
+    return this.#before !== undefined && (this.#count < this.#before.count || !this.#hasOldLast);
+  }
+
+  /** What the last file ended with and this one does not. */
+  get lostEnding(): string | undefined {
+    if (this.#lastLine === undefined || this.#ending >= (this.#before?.ending ?? 0))
+      return undefined;
+    return this.#before?.ending === AFTER_BLANK_LINE ? "a blank line" : "a line end";
+  }
+
+  /** Nothing for an empty file, which is how a rewrite starts: the one before still counts. */
+  get note(): string | undefined {
+    const facts: Facts = { count: this.#count, last: crc32(this.#last), ending: this.#ending };
+    return this.#count === 0 ? undefined : JSON.stringify(facts);
+  }
+
+  get #ending(): number {
+    const line = this.#lastLine ?? "";
+    if (lineEndOf(line) === "") return IN_MID_LINE;
+    return this.#closesWithBlankLine && line.trim() === "" ? AFTER_BLANK_LINE : AT_LINE_END;
+  }
+}

@@ -1,0 +1,82 @@
+import { RejoinError } from "../../model/errors.ts";
+import { remembered } from "../../model/remembered.ts";
+import type { Lines } from "../file/lines.ts";
+import { nameKey } from "../flat/header.ts";
+import type { Sheet } from "../flat/sheet.ts";
+
+const COMMENT = /^\s*#/;
+const MOST_NAMES = 1000;
+
+/** A line of a record. A comment, a blank line and one that cannot be read have no `key`. */
+export interface Field {
+  /** Exactly as in the file. */
+  readonly text: string;
+  readonly key?: string;
+  readonly value?: string;
+}
+
+export interface NamedRecord {
+  readonly line: number;
+  readonly lineCount: number;
+  /** From its first name to the blank line that ends it, which goes when it does. */
+  readonly fields: readonly Field[];
+  readonly fault?: string;
+}
+
+export interface Records {
+  readonly rows: readonly NamedRecord[];
+  /** No blank line follows the last record. */
+  readonly isOpen: boolean;
+}
+
+const keyOf = remembered(nameKey, MOST_NAMES);
+
+/** `mark` finds what stands between a name and its value. There is always a last batch. */
+export async function* readRecords(
+  batches: Lines,
+  mark: RegExp,
+  sheet: Sheet,
+): AsyncIterable<Records> {
+  let number = 0;
+  let open: { line: number; fields: Field[]; length: number; fault?: string } | undefined;
+  const closed = () =>
+    open
+      ? [{ line: open.line, lineCount: open.fields.length, fields: open.fields, fault: open.fault }]
+      : [];
+
+  for await (const lines of batches) {
+    const rows: NamedRecord[] = [];
+    for (const text of lines) {
+      number++;
+      const isBlank = text.trim() === "";
+      const isData = !isBlank && !COMMENT.test(text);
+      if (isData) open ??= { line: number, fields: [], length: 0 };
+      if (!open) continue;
+      const field = isData ? fieldOf(text, mark) : { text };
+      if (isData && !field.key) {
+        open.fault ??= `line ${number} is not a name and a value. Correct it, or start it with # if it is a comment.`;
+      }
+      open.fields.push(field);
+      open.length += text.length;
+      if (open.length > sheet.maxRowLength) throw endless(sheet, open.line);
+      if (!isBlank) continue;
+      rows.push(...closed());
+      open = undefined;
+    }
+    yield { rows, isOpen: false };
+  }
+  yield { rows: closed(), isOpen: open !== undefined };
+}
+
+function fieldOf(text: string, mark: RegExp): Field {
+  const found = mark.exec(text);
+  if (!found) return { text };
+  const value = text.slice(found.index + found[0].length);
+  return { text, key: keyOf(text.slice(0, found.index)), value };
+}
+
+function endless(sheet: Sheet, line: number): RejoinError {
+  return new RejoinError(
+    `${sheet.placeOf(line)}: the record is longer than ${sheet.maxRowLength} characters. Put a blank line between records.`,
+  );
+}
