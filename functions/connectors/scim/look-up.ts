@@ -66,9 +66,10 @@ async function byFilters({ service, collection }: Target, questions: readonly Qu
   return [...found.values()];
 }
 
-/** Nothing if it takes more requests than the filters would, or cannot be trusted. */
+/** Nothing if it cannot be trusted, or takes longer than the filters, which go side by side. */
 function byCheapListing(target: Target, questions: readonly Question[]) {
-  return byListing(target, questions, questions.length).catch((error: unknown) => {
+  const mostPages = Math.ceil(questions.length / target.service.concurrency);
+  return byListing(target, questions, mostPages).catch((error: unknown) => {
     if (error instanceof IncompleteListing) return undefined;
     throw error;
   });
