@@ -8,6 +8,7 @@ import type { LdifSettings } from "./kinds/ldif.ts";
 import type { ModuleSettings } from "./kinds/module.ts";
 import type { NameValueSettings } from "./kinds/name-value.ts";
 import type { ScimSettings } from "./kinds/scim.ts";
+import type { SqlSettings } from "./kinds/sql.ts";
 import type { XlsxSettings } from "./kinds/xlsx.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
@@ -79,6 +80,7 @@ export type ConnectorSettings =
   | NameValueSettings
   | LdifSettings
   | LdapSettings
+  | SqlSettings
   | ScimSettings
   | ModuleSettings;
 
@@ -110,7 +112,7 @@ export interface Space {
   readonly slot: string;
   /** What a reference to one of these objects holds. */
   readonly namedBy: "dn" | "anchor";
-  /** The attribute that `anchor` names, if it is set. */
+  /** The attribute that `anchor` names, if it is set. Several are joined by `|`. */
   readonly anchor?: string;
   /** Some reference may point to its type, and this is the main kind of account for that. */
   readonly referenced: boolean;

@@ -64,6 +64,8 @@ async function openKind(plan: ConnectorPlan): Promise<Connector> {
       return (await import("./module/index.ts")).moduleConnector({ ...plan, settings });
     case "scim":
       return (await import("./scim/index.ts")).scimConnector({ ...plan, settings });
+    case "sql":
+      return (await import("./sql/index.ts")).sqlConnector({ ...plan, settings });
     case "ldap":
       return (await import("./ldap/index.ts")).ldapConnector({ ...plan, settings });
   }

@@ -80,12 +80,20 @@ function checkSharedFiles({ file, spaces }: StatedTopology, folder: string, faul
 }
 
 function checkOnlyRead({ spaces }: StatedTopology, faults: Faults): void {
-  for (const { settings, path } of spaces.filter(writes)) {
-    const isFeed = settings?.kind === "ldif" && settings.feed;
-    if (!isFeed && settings?.kind !== "xlsx" && settings?.kind !== "jsonl") continue;
-    const subject = isFeed ? "a feed" : `"${settings.kind}"`;
-    faults.at(path, `${subject} is only read; remove "export", "provision" and "deprovision"`);
+  for (const space of spaces.filter(writes)) {
+    const subject = onlyReadIn(space);
+    if (!subject) continue;
+    faults.at(
+      space.path,
+      `${subject} is only read; remove "export", "provision" and "deprovision"`,
+    );
   }
+}
+
+function onlyReadIn({ settings, object }: StatedSpace): string | undefined {
+  if (settings?.kind === "ldif" && settings.feed) return "a feed";
+  if (settings?.kind === "sql" && object.query) return "a query";
+  return settings?.kind === "xlsx" || settings?.kind === "jsonl" ? `"${settings.kind}"` : undefined;
 }
 
 function writes({ object, outbound }: StatedSpace): boolean {

@@ -1,7 +1,7 @@
 import type { Faults } from "../faults.ts";
 import { likelyMeant } from "../nearest.ts";
 import { type Mention, nameOf } from "../stated/part.ts";
-import type { StatedSpace } from "../stated/space.ts";
+import { anchorsOf, type StatedSpace } from "../stated/space.ts";
 
 /** Checks that a space's objects can be linked, named when they are made, and retired. */
 export function checkLifecycle(space: StatedSpace, faults: Faults): void {
@@ -30,7 +30,7 @@ function checkProvision(space: StatedSpace, faults: Faults): void {
     faults.at([...path, "provision"], `"provision" needs a rule for leavers; ${advice}`);
   }
   for (const { rdn } of object.mirror ? [] : naming) checkExported("rdn", rdn, space, faults);
-  if (space.settings?.kind === "module" && space.join.length === 0) {
+  if (isNamedByItsSystem(space) && space.join.length === 0) {
     const advice = 'add a "join" rule on an attribute that is exported';
     faults.at(
       [...path, "provision"],
@@ -40,10 +40,17 @@ function checkProvision(space: StatedSpace, faults: Faults): void {
   if (object.base !== undefined) {
     if (object.provision !== true || object.mirror) return;
     faults.at([...path, "provision"], 'a new entry needs a name; write "provision: { rdn: uid }"');
-  } else if (object.anchor) {
-    // A directory can give a new entry its anchor; a table of rows cannot.
+  } else if (typeof object.anchor === "string" && space.settings?.kind !== "sql") {
+    // A server can give a new object its anchor; a file of rows cannot.
     checkExported("anchor", { spelling: object.anchor, path: [...path, "anchor"] }, space, faults);
   }
+}
+
+/** Whether a new object's anchor is more than one value that we send. */
+function isNamedByItsSystem({ settings, object, outbound }: StatedSpace): boolean {
+  if (settings?.kind !== "sql") return settings?.kind === "module";
+  const [anchor, another] = anchorsOf(object);
+  return another !== undefined || !outbound.flows.some(({ target }) => nameOf(target) === anchor);
 }
 
 function checkExported(role: string, attribute: Mention, space: StatedSpace, faults: Faults): void {

@@ -5,7 +5,7 @@ import type { StatedFlow } from "../stated/flows.ts";
 import { identitySide } from "../stated/mentions.ts";
 import { attributesUsed, type Mention, nameOf } from "../stated/part.ts";
 import type { Source } from "../stated/source.ts";
-import type { StatedSpace } from "../stated/space.ts";
+import { anchorsOf, type StatedSpace } from "../stated/space.ts";
 import type { StatedType } from "../stated/type.ts";
 import { copiedBy, drawsOn, type StatedValue } from "../stated/value.ts";
 import { checkLookup } from "./lookups.ts";
@@ -53,10 +53,7 @@ function checkExports(space: StatedSpace, checking: Checking): void {
     const rivals = assignments.filter((value) => nameOf(value.target) === nameOf(target));
     const copied = rivals.flatMap(copiedBy).find((name) => checking.typesOf(name).length > 0);
     for (const source of sources) checkExported(source, copied, checking);
-    const identifying = [
-      ...space.naming.map(({ rdn }) => nameOf(rdn)),
-      space.object.anchor?.toLowerCase(),
-    ];
+    const identifying = [...space.naming.map(({ rdn }) => nameOf(rdn)), ...anchorsOf(space.object)];
     if (copied && identifying.includes(nameOf(target))) {
       const role = `"${target.spelling}" identifies the object, so it cannot be a reference`;
       checking.faults.at(target.path, `${role}; export a plain attribute to it`);

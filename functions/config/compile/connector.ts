@@ -12,6 +12,7 @@ const BESIDE_READS = [
   "caFile",
   "scanEvery",
   "startTls",
+  "tls",
   "settle",
   "timeout",
   "pageSize",

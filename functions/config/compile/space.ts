@@ -8,7 +8,13 @@ import type { StatedJoinRule } from "../stated/join.ts";
 import { connectorMentions } from "../stated/mentions.ts";
 import { firstSpellings, nameOf, whole } from "../stated/part.ts";
 import { constantValues } from "../stated/source.ts";
-import { isMain, type StatedGrouping, type StatedSpace, secretsIn } from "../stated/space.ts";
+import {
+  anchorsOf,
+  isMain,
+  type StatedGrouping,
+  type StatedSpace,
+  secretsIn,
+} from "../stated/space.ts";
 import type { StatedValue } from "../stated/value.ts";
 import type { Grouping, Provision, Space } from "../topology.ts";
 import { compileDirection } from "./direction.ts";
@@ -34,7 +40,7 @@ export function compileSpace(
     type,
     slot,
     namedBy: object.base === undefined ? "anchor" : "dn",
-    anchor: object.anchor?.toLowerCase(),
+    anchor: anchorsOf(object).join("|") || undefined,
     referenced: isMain(stated) && isReferenced(type, metaverse),
     wholeFile: settings !== undefined && "path" in settings,
     rateLimited: settings?.kind === "scim" && isRateLimited(settings) ? true : undefined,

@@ -1,3 +1,4 @@
+import { parseSecretReference } from "../addresses.ts";
 import type { ConnectorSettings } from "../topology.ts";
 
 /** A value in a connector's settings, and the keys that lead to it. */
@@ -44,6 +45,16 @@ export function accessOf(settings: ConnectorSettings): Access {
         dataFiles: stated(settings, "path", "snapshot"),
         fetchesLargeEntries: settings.feed === true,
       };
+    case "sql": {
+      const isUrlSecret = parseSecretReference(settings.url) !== undefined;
+      return {
+        ...NOTHING,
+        secrets: [...stated(settings, "password"), ...(isUrlSecret ? stated(settings, "url") : [])],
+        urls: isUrlSecret ? [] : stated(settings, "url"),
+        caFiles: stated(settings, "caFile"),
+        fetchesLargeEntries: Object.values(settings.objects).some(({ changes }) => changes),
+      };
+    }
     case "scim":
       return {
         ...NOTHING,

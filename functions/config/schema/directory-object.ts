@@ -44,4 +44,10 @@ export const directoryObject = z.strictObject({
 });
 
 /** An object of any kind of connector has some of these keys. */
-export type ObjectSettings = Partial<z.infer<typeof directoryObject> & { filter: string }>;
+export type ObjectSettings = Partial<
+  Omit<z.infer<typeof directoryObject>, "anchor"> & {
+    anchor: string | string[];
+    filter: string;
+    query: string;
+  }
+>;

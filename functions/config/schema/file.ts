@@ -8,6 +8,7 @@ import { ldifSettings } from "../kinds/ldif.ts";
 import { moduleSettings } from "../kinds/module.ts";
 import { nameValueSettings } from "../kinds/name-value.ts";
 import { scimSettings } from "../kinds/scim.ts";
+import { sqlSettings } from "../kinds/sql.ts";
 import { xlsxSettings } from "../kinds/xlsx.ts";
 import { librarySchema } from "../library.ts";
 import { announce } from "./announce.ts";
@@ -47,6 +48,7 @@ export const topologyFile = z
           nameValueSettings,
           ldifSettings,
           ldapSettings,
+          sqlSettings,
           scimSettings,
           moduleSettings,
         ]),

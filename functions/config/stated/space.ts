@@ -90,7 +90,12 @@ export function isMain({ objectType, type }: StatedSpace): boolean {
 
 /** Whether an export is written only to a new object. */
 export function isSetOnce({ options, target }: StatedFlow, { object }: StatedSpace): boolean {
-  return Boolean(options.once || options.unique) || nameOf(target) === object.anchor?.toLowerCase();
+  return Boolean(options.once || options.unique) || anchorsOf(object).includes(nameOf(target));
+}
+
+/** The attributes that make up the anchor. */
+export function anchorsOf({ anchor = [] }: ObjectSettings): string[] {
+  return [anchor].flat().map((name) => name.toLowerCase());
 }
 
 /** The connector attributes that hold secrets. */
