@@ -25,8 +25,16 @@ const program = new Command("rejoin")
 // Each command's code is loaded only when it is called, which keeps start-up short.
 program
   .command("init <dir>")
-  .description("write an example that runs with no server")
-  .action(async (folder) => (await import("./commands/init.ts")).init(folder, program.opts()));
+  .description("write an example that runs with no server, or a first topology for your system")
+  .option("--from <source>", "look at this CSV file, ldap(s):// URL or SQL URL")
+  .option("--table <name>", "for a database: the table or view of people")
+  .option("--bind-dn <dn>", "for a directory: the account, whose password is in LDAP_PASSWORD")
+  .option("--ca-file <file>", "PEM certificates to trust instead of the public ones")
+  .option("--clear-text", "do without TLS, also beyond this machine")
+  .option("--encoding <name>", "for a file that is not UTF-8, such as windows-1252")
+  .action(async (folder, _, command) =>
+    (await import("./commands/init.ts")).init(folder, command.optsWithGlobals()),
+  );
 
 program
   .command("check")

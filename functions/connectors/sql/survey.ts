@@ -9,13 +9,15 @@ import type { ColumnType } from "./dialect.ts";
 import type { Session } from "./session.ts";
 import type { ServerSettings } from "./sign-in.ts";
 
+const MOST_ROWS = 100_000;
+
 export interface TableSurvey {
   readonly columns: readonly { readonly name: string; readonly type: ColumnType }[];
   /** Empty if there is none. */
   readonly primaryKey: readonly string[];
   /** Those that are unique by themselves. */
   readonly uniqueColumns: readonly string[];
-  /** The first page of rows, each with a value or nothing for every column. */
+  /** The first rows, each with a value or nothing for every column. */
   readonly rows: readonly (readonly (Value | undefined)[])[];
   /** There are no other rows. */
   readonly isWhole: boolean;
@@ -42,15 +44,16 @@ export async function surveyTable(
 async function survey(session: Session, table: string): Promise<TableSurvey> {
   const { source, columns, primaryKey, uniqueKeys } = await describeTable(session, table);
   const everything = sql`select ${cellsOf(session.dialect, columns)} from ${source} t`;
-  const pages = session.stream(everything);
-  const { value: rows = [] } = await pages.next();
-  const { done: isWhole = false } = await pages.next();
-  await pages.return(undefined);
+  const rows = [];
+  for await (const page of session.stream(everything)) {
+    rows.push(...page);
+    if (rows.length > MOST_ROWS) break;
+  }
   return {
     columns: columns.map(({ name, type }) => ({ name, type })),
     primaryKey,
     uniqueColumns: [...new Set(uniqueKeys.filter((key) => key.length === 1).flat())],
     rows: rows.map((row) => columns.map((column, index) => valueOfCell(column, row[index]))),
-    isWhole,
+    isWhole: rows.length <= MOST_ROWS,
   };
 }
