@@ -38,6 +38,8 @@ export interface FunctionsProps {
   readonly encryptionKey?: IKey;
   /** Where the functions that reach connected systems run. */
   readonly network?: Pick<lambda.FunctionOptions, "vpc" | "vpcSubnets" | "securityGroups">;
+  /** For those functions too. */
+  readonly layers?: lambda.ILayerVersion[];
 }
 
 /** One Lambda function for each task of the workflow, for polls and for verification, each with a role. */
@@ -76,7 +78,8 @@ export class Functions extends Construct {
 
   #addFunction(name: HandlerName, code: lambda.Code, props: FunctionsProps): lambda.Function {
     const { state, shipped, variables } = props;
-    const network = CONNECTING.includes(name) ? props.network : undefined;
+    const connects = CONNECTING.includes(name);
+    const network = connects ? props.network : undefined;
     const role = new Role(this, `${name}Role`, {
       assumedBy: new ServicePrincipal("lambda.amazonaws.com"),
     });
@@ -100,6 +103,7 @@ export class Functions extends Construct {
       environment: { ...variables, ...stackVariables },
       role,
       logGroup: this.logGroup,
+      layers: connects ? props.layers : undefined,
       ...network,
       ...SCHEDULED[name],
     });

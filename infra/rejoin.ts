@@ -8,7 +8,7 @@ import {
 } from "aws-cdk-lib/aws-ec2";
 import type { IGrantable } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
-import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import type { IFunction, ILayerVersion } from "aws-cdk-lib/aws-lambda";
 import { type ILogGroup, RetentionDays } from "aws-cdk-lib/aws-logs";
 import type { ScheduleExpression } from "aws-cdk-lib/aws-scheduler";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
@@ -18,6 +18,7 @@ import type { ConnectorPlan } from "../functions/config/topology.ts";
 import { RejoinError } from "../functions/model/errors.ts";
 import { grantConnect } from "./connector-rights.ts";
 import { admitCloudWatch } from "./customer-key.ts";
+import { requireBundledDrivers } from "./drivers.ts";
 import { CONNECTING } from "./function-rights.ts";
 import { Functions } from "./functions.ts";
 import { Alarms } from "./monitoring/alarms.ts";
@@ -33,7 +34,7 @@ import { Workflow } from "./workflow.ts";
 // The package's type declarations are this file's alone, so its public types name none of ours.
 
 export interface RejoinProps {
-  /** The path of the topology file. It is deployed with its comments, and with its module. */
+  /** The path of the topology file. It is deployed with its comments, and with its modules. */
   readonly topologyFile: string;
   /** Values for the file's `${NAME}`s. They go into the template, so none may be a secret. */
   readonly variables?: Readonly<Record<string, string>>;
@@ -49,6 +50,8 @@ export interface RejoinProps {
   readonly vpcSubnets?: SubnetSelection;
   /** @default a new group that allows all outbound traffic */
   readonly securityGroups?: ISecurityGroup[];
+  /** For the functions that reach connected systems, with a driver for SQL Server or Oracle. */
+  readonly layers?: ILayerVersion[];
   /** Encrypts the table, the queues, the logs and a new alarm topic. @default AWS's own keys */
   readonly encryptionKey?: IKey;
   /** @default three months */
@@ -76,9 +79,10 @@ export class Rejoin extends Construct {
 
   constructor(scope: Construct, id: string, props: RejoinProps) {
     super(scope, id);
-    const { topologyFile, variables = {}, schedules = true, encryptionKey } = props;
+    const { topologyFile, variables = {}, schedules = true, encryptionKey, layers } = props;
     const shipped = shippedTopology(topologyFile, variables);
     const { connectors } = shipped.topology;
+    if (!layers?.length) requireBundledDrivers(connectors);
     if (encryptionKey) admitCloudWatch(this, encryptionKey);
 
     const names = connectors.map(({ name }) => name);
@@ -89,6 +93,7 @@ export class Rejoin extends Construct {
       variables,
       encryptionKey,
       logRetention: props.logRetention ?? RetentionDays.THREE_MONTHS,
+      layers,
       network: this.#network(props),
     });
     const { stateMachine } = new Workflow(this, "Workflow", { functions });

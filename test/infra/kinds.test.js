@@ -1,9 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { LayerVersion } from "aws-cdk-lib/aws-lambda";
 import { describe, expect, test } from "vitest";
 import { moduleOf } from "../../infra/bundle.ts";
 import { shippedTopology } from "../../infra/shipped-topology.ts";
 import { folderWith } from "../config/language.js";
+import { arnOf } from "../kit/rig/template.js";
 import { exampleStack } from "./stack.js";
 
 const EVERY_FUNCTION =
@@ -31,6 +33,22 @@ const file = (kind, more) => ({
 });
 
 const CONNECTORS = {
+  sql: {
+    kind: "sql",
+    url: "postgres://rejoin@db.example.com/hr",
+    password: "ssm://kind-sql",
+    caFile: "s3://data/kind-ca",
+    objects: target("id", { table: "people", anchor: "id" }),
+  },
+  hidden: {
+    kind: "sql",
+    url: "ssm://kind-url",
+    objects: source({ table: "people", anchor: "id" }),
+  },
+  xlsx: file("xlsx"),
+  jsonl: file("jsonl"),
+  fixed: file("fixed-width", { columns: { id: 8 }, objects: target("id", { anchor: "id" }) }),
+  pairs: file("name-value", { objects: target("id", { anchor: "id" }) }),
   scim: {
     kind: "scim",
     url: "https://scim.example.com/v2",
@@ -71,6 +89,11 @@ describe("a stack with every kind of connector", () => {
   const stack = exampleStack({
     edit: (connectors) => Object.assign(connectors, CONNECTORS),
     files: { "own.ts": OWN },
+    props: (scope) => ({
+      layers: [
+        LayerVersion.fromLayerVersionArn(scope, "Drivers", arnOf("lambda", "layer:drivers:1")),
+      ],
+    }),
   });
   const holdersOf = (action, name) =>
     EVERY_FUNCTION.filter((task) =>
@@ -86,8 +109,20 @@ describe("a stack with every kind of connector", () => {
     ["ssm:GetParameter", "kind-own", ["Poll", "Stage", "Poller", "Verify"]],
     ["s3:GetObject", "kind-snapshot", ["Poll", "Stage", "Poller", "Verify"]],
     ["s3:PutObject", "kind-ldif", []],
+    ["ssm:GetParameter", "kind-sql", WRITERS],
+    ["s3:GetObject", "kind-ca", WRITERS],
+    ["ssm:GetParameter", "kind-url", READERS],
+    ["s3:GetObject", "kind-xlsx", READERS],
+    ["s3:GetObject", "kind-jsonl", READERS],
+    ["s3:PutObject", "kind-fixed-width", ["Export"]],
+    ["s3:PutObject", "kind-name-value", ["Export"]],
   ])("gives %s on %s to %j", (action, name, tasks) => {
     expect(holdersOf(action, name)).toEqual(tasks);
+  });
+
+  test("gives its layers to the functions that connect", () => {
+    const hasLayers = (name) => stack.functionNamed(name).Properties.Layers;
+    expect(EVERY_FUNCTION.filter(hasLayers)).toEqual(WRITERS);
   });
 
   describe("has a bundle", () => {
@@ -102,6 +137,9 @@ describe("a stack with every kind of connector", () => {
 
     test.each([
       ["SCIM", "UND_ERR_HEADERS_OVERFLOW"],
+      ["PostgreSQL", "SCRAM-SHA-256"],
+      ["MySQL", "caching_sha2_password"],
+      ["workbooks", "end of central directory"],
       ["LDAP", "1.2.840.113556.1.4.319"],
       ["a module", "RejoinRefusal"],
     ])("that holds the code for %s, which no function loads at its start", (_, mark) => {
@@ -124,7 +162,17 @@ describe("a synth", () => {
     return () => shippedTopology(join(folder, "rejoin.yaml"), {});
   }
 
+  test("asks for a layer with the driver for Oracle", () => {
+    const oracle = { ...CONNECTORS.sql, url: "oracle://rejoin@db.example.com/hr" };
+    const edit = (connectors) => Object.assign(connectors, { oracle });
+    expect(() => exampleStack({ edit })).toThrow(/"oracledb".* in "layers"/);
+  });
+
   test.each([
+    ["sql", { password: "hunter2" }, /a password cannot be deployed/],
+    ["sql", { url: "postgres://me:hunter2@db.example.com/hr" }, /no password/],
+    ["sql", { url: "mysql://me@LOCALHOST/hr" }, /cannot reach localhost/],
+    ["xlsx", { path: "people.xlsx" }, /put it in S3/],
     ["scim", { token: "hunter2" }, /a secret cannot be deployed/],
     ["scim", { url: "https://me:hunter2@scim.example.com" }, /URL/],
     ["scim", { url: "http://127.0.0.1:8080" }, /cannot reach 127.0.0.1/],
