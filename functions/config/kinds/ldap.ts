@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { webhook } from "../schema/announce.ts";
-import { connectorRules, path, pollEvery, secret } from "../schema/connector.ts";
+import { connectorRules, path, pollEvery, secret, timeout } from "../schema/connector.ts";
 import { directoryObject } from "../schema/directory-object.ts";
 import { ldapFilter, name } from "../schema/values.ts";
 
@@ -51,12 +51,7 @@ export const ldapSettings = z
       .optional()
       .describe("For ldap://: true insists on TLS, false allows clear text to any host"),
     caFile: path.optional().describe("PEM certificates to trust instead of the public ones"),
-    timeout: z
-      .number()
-      .positive()
-      .max(3600)
-      .default(30)
-      .describe("Seconds that the server may stay silent"),
+    timeout,
     pageSize: z.int().min(1).max(100_000).default(500).describe("Entries to ask for at a time"),
     changes: z
       .enum(["auto", "scan", "syncrepl", "accesslog", "changelog", "dirsync", "usn", "timestamp"])

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { connectorRules, path, pollEvery, secret } from "../schema/connector.ts";
+import { connectorRules, path, pollEvery, secret, timeout } from "../schema/connector.ts";
 import { objectRules } from "../schema/object.ts";
 import { name } from "../schema/values.ts";
 import { withScimDefaults } from "./scim-defaults.ts";
@@ -46,12 +46,7 @@ const statedSettings = z.strictObject({
   scopes: z.array(name).optional().describe("The OAuth scopes to ask for"),
   clearText: z.boolean().optional().describe("Allows http:// to hosts other than this one"),
   caFile: path.optional().describe("PEM certificates to trust instead of the public ones"),
-  timeout: z
-    .number()
-    .positive()
-    .max(3600)
-    .default(30)
-    .describe("Seconds that the server may stay silent"),
+  timeout,
   paging: z.enum(["index", "cursor"]).optional().describe("As the server advertises, if unset"),
   pageSize: z.int().min(2).max(10_000).default(500).describe("Resources to ask for at a time"),
   concurrency: z.int().min(1).max(256).default(8).describe("Requests in flight at once"),

@@ -23,6 +23,13 @@ export const secret = name.refine(
   "a secret is named as secretsmanager://NAME, secretsmanager://NAME#jsonKey or ssm://NAME",
 );
 
+export const timeout = z
+  .number()
+  .positive()
+  .max(3600)
+  .default(30)
+  .describe("Seconds that the server may stay silent");
+
 export const pollEvery = z
   .string()
   .refine(isInterval, "use a time of up to a day, such as 10s, 15m or 2h")
