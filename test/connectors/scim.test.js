@@ -14,6 +14,7 @@ connectorContract("scim", async () => ({
     pageSize: 20,
   }).connector,
   many: 45,
+  looksUpUnread: true,
   plant: async ({ uid, cn, sn, description }) =>
     server.addUser({
       userName: uid,
