@@ -7,7 +7,7 @@ import { company, expectSilentRun, syncedCompany } from "../kit/story.js";
 
 const ATTIC = `ou=attic,${SUFFIX}`;
 const attic = record(ATTIC, { objectClass: "organizationalUnit", ou: "attic" });
-const inAttic = (uid, more) => account(uid, more).replace(PEOPLE, ATTIC);
+const inAttic = (uid, more) => account(uid, more, ATTIC);
 const move = (uid, from, to) =>
   `dn: uid=${uid},${from}\nchangetype: modrdn\nnewrdn: uid=${uid}\ndeleteoldrdn: 1\nnewsuperior: ${to}\n\n`;
 const dnsIn = async (directory) => (await directory.accounts()).map(({ dn }) => dn).sort();
