@@ -62,6 +62,13 @@ describe("a first topology from a CSV file", () => {
     expect(result.text.includes("# Warning: There is no stable id")).toBe(isWeak);
   });
 
+  it("names the columns of a file that has no header, and copies none of its first row", async () => {
+    const result = await fromCsv("K17;Ann Lee;ann@x.test", "K04;Bo Roy;bo@x.test");
+    expect(rulesIn(result)).toMatchObject({ anchor: "Column1", join: [{ mail: "Column3" }] });
+    expect(result.text).not.toMatch(/Ann|K17/);
+    expect(result.identities).toHaveLength(2);
+  });
+
   it("proposes no join on an address that two people share", async () => {
     const result = await fromCsv("EmployeeID,Mail", "1,a@x.test", "2,A@x.test");
     expect(rulesIn(result).join).toEqual([{ employeeId: "EmployeeID" }]);

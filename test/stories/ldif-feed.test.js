@@ -19,6 +19,7 @@ async function followedFeed() {
       feed: {
         kind: "ldif",
         feed: true,
+        settle: "0s",
         path: "log",
         snapshot: "export",
         objects: { person: source },
@@ -62,6 +63,14 @@ describe("a feed of LDIF change records", () => {
     await site.write("log", account("ed"));
     expect(await site.run()).toMatchObject({ status: "ok" });
     expect(await listed()).toEqual(["ana,", "cy,", "di,", "ed,"]);
+  });
+
+  it("deletes nobody when a new snapshot is cut short", async () => {
+    const { site, listed } = await followedFeed();
+    await site.write("export", account("ana").slice(0, -1));
+    await site.write("log", "");
+    expect((await site.run()).connectors.feed.error).toMatch(/export seems cut short/);
+    expect(await listed()).toEqual(["ana,", "cy,"]);
   });
 
   it("has an unfinished record in the inbox until it is finished", async () => {

@@ -17,6 +17,8 @@ export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFil
   if (plan.settings.feed) return feedConnector(plan.settings, scopes);
   return new FileConnector(plan, file, {
     maxLineLength: MAX_RECORD_LENGTH,
+    closesWithBlankLine: true,
+    hasNoHeader: true,
     read: (lines) => readPages(readRecords(lines, location), scopes),
     revise: (lines, type, changes) => revise(lines, scopeOf(plan, type, location), changes),
   });

@@ -8,7 +8,7 @@ import { FeedSearch } from "./search.ts";
 /** A file of change records that grows, perhaps on top of a snapshot. It is only read. */
 export function feedConnector(settings: LdifSettings, scopes: readonly Scope[]): Connector {
   const search = new FeedSearch(settings, scopes);
-  const read = () => search.read();
+  const read = (note?: string) => search.read(note);
   const fetch = (type: string, marks: readonly Mark[]) => entriesMarked(read(), type, marks);
   const sweep: Sweep = {
     fetch,

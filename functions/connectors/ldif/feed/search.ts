@@ -1,7 +1,7 @@
 import type { LdifSettings } from "../../../config/kinds/ldif.ts";
 import type { ChangePage, ChangeSearch, Page, Searched } from "../../contract.ts";
 import type { Scope } from "../scope.ts";
-import { changesAfter, type Feed, readFeed } from "./feed.ts";
+import { changesAfter, type Feed, readWholeFeed } from "./feed.ts";
 import { type Edition, presentEdition } from "./files.ts";
 import { readLog } from "./log.ts";
 import { type Position, parsePosition, positionAtEnd, requireSequel } from "./position.ts";
@@ -43,17 +43,17 @@ export class FeedSearch implements ChangeSearch {
     return { checkpoint: JSON.stringify(position) };
   }
 
-  async *read(): AsyncIterable<Page> {
+  async *read(note?: string): AsyncIterable<Page> {
     const promised = this.#promised;
     this.#promised = undefined;
-    yield* readFeed(promised ?? (await this.#follow(await this.#files())).feed);
+    yield* readWholeFeed(promised ?? (await this.#follow(await this.#files())).feed, note);
   }
 
   async #files(): Promise<Files> {
-    const { path, snapshot: snapshotPath, encoding } = this.#settings;
-    const snapshot = snapshotPath ? await presentEdition(snapshotPath, encoding) : undefined;
+    const { path, snapshot: snapshotPath } = this.#settings;
+    const snapshot = snapshotPath ? await presentEdition(snapshotPath, this.#settings) : undefined;
     const snapshotId = (await snapshot?.contentId()) ?? "";
-    return { snapshot, snapshotId, log: await presentEdition(path, encoding) };
+    return { snapshot, snapshotId, log: await presentEdition(path, this.#settings) };
   }
 
   async #follow(files: Files, last?: Position) {
