@@ -7,7 +7,11 @@ import { NODE_BUNDLE } from "./node-bundle.ts";
 await rm("dist", { recursive: true, force: true });
 await build({
   ...NODE_BUNDLE,
-  entryPoints: { rejoin: "cli/rejoin.ts", index: "functions/index.ts" },
+  entryPoints: {
+    rejoin: "cli/rejoin.ts",
+    index: "functions/index.ts",
+    testing: "functions/testing/index.ts",
+  },
   outdir: "dist",
   splitting: true,
 });

@@ -1,10 +1,15 @@
 import type { Limits } from "../model/hazard.ts";
 import type { Attributes } from "../model/values.ts";
 import type { CsvSettings } from "./kinds/csv.ts";
+import type { FixedWidthSettings } from "./kinds/fixed-width.ts";
+import type { JsonlSettings } from "./kinds/jsonl.ts";
 import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
 import type { ModuleSettings } from "./kinds/module.ts";
+import type { NameValueSettings } from "./kinds/name-value.ts";
 import type { ScimSettings } from "./kinds/scim.ts";
+import type { SqlSettings } from "./kinds/sql.ts";
+import type { XlsxSettings } from "./kinds/xlsx.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
 
@@ -68,7 +73,16 @@ export interface MetaverseAttribute {
 }
 
 export type ConnectorSettings =
-  CsvSettings | LdifSettings | LdapSettings | ScimSettings | ModuleSettings;
+  | CsvSettings
+  | XlsxSettings
+  | JsonlSettings
+  | FixedWidthSettings
+  | NameValueSettings
+  | LdifSettings
+  | LdapSettings
+  | SqlSettings
+  | ScimSettings
+  | ModuleSettings;
 
 export interface ConnectorPlan<Settings extends ConnectorSettings = ConnectorSettings> {
   readonly name: string;
@@ -98,7 +112,7 @@ export interface Space {
   readonly slot: string;
   /** What a reference to one of these objects holds. */
   readonly namedBy: "dn" | "anchor";
-  /** The attribute that `anchor` names, if it is set. */
+  /** The attribute that `anchor` names, if it is set. Several are joined by `|`. */
   readonly anchor?: string;
   /** Some reference may point to its type, and this is the main kind of account for that. */
   readonly referenced: boolean;
@@ -122,6 +136,8 @@ export interface Space {
   readonly deprovision: "delete" | "disable" | "keep";
   /** The values that disable an account; empty unless `deprovision` is `disable`. */
   readonly disabled: Attributes;
+  /** The parent that disabled accounts are moved to. */
+  readonly disabledUnder?: string;
   /** How long a disabled or kept account lasts before it is deleted. */
   readonly graceSeconds?: number;
   /** The limits that the file sets. */

@@ -35,6 +35,26 @@ async function openKind(plan: ConnectorPlan): Promise<Connector> {
         { ...plan, settings },
         await openFile(settings.path),
       );
+    case "fixed-width":
+      return (await import("./fixed-width/index.ts")).fixedWidthConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
+    case "jsonl":
+      return (await import("./jsonl/index.ts")).jsonlConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
+    case "name-value":
+      return (await import("./name-value/index.ts")).nameValueConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
+    case "xlsx":
+      return (await import("./xlsx/index.ts")).xlsxConnector(
+        { ...plan, settings },
+        await openFile(settings.path),
+      );
     case "ldif":
       return (await import("./ldif/index.ts")).ldifConnector(
         { ...plan, settings },
@@ -44,6 +64,8 @@ async function openKind(plan: ConnectorPlan): Promise<Connector> {
       return (await import("./module/index.ts")).moduleConnector({ ...plan, settings });
     case "scim":
       return (await import("./scim/index.ts")).scimConnector({ ...plan, settings });
+    case "sql":
+      return (await import("./sql/index.ts")).sqlConnector({ ...plan, settings });
     case "ldap":
       return (await import("./ldap/index.ts")).ldapConnector({ ...plan, settings });
   }

@@ -1,4 +1,4 @@
-/** A connected system: a directory if its entries have DNs, and otherwise a table keyed by `id`. */
+/** A connected system: a directory if its entries have DNs, and otherwise a table. */
 export class System {
   /** By anchor, each `{ type, anchor, dn, attributes }`. They are replaced, never edited. */
   entries = new Map();
@@ -25,7 +25,7 @@ export class System {
     return this.all(type).filter(({ attributes }) => attributes[attribute]?.[0] === value);
   }
 
-  add(type, dn, attributes, anchor = dn ? this.#world.unique("uuid-") : attributes.id[0]) {
+  add(type, dn, attributes, anchor = this.#world.unique("uuid-")) {
     return this.edit({ type, anchor, dn, attributes: {} }, attributes);
   }
 
@@ -77,8 +77,8 @@ export class System {
 
   #objectionTo(change, before) {
     if (change.type !== "add" && (!before || before.dn !== change.dn)) return "no such object";
-    const name = change.type === "add" ? (change.dn ?? change.set.id[0]) : change.newDn;
-    const isTaken = [...this.entries.values()].some(({ dn, anchor }) => (dn ?? anchor) === name);
+    const name = change.type === "add" ? change.dn : change.newDn;
+    const isTaken = name && [...this.entries.values()].some(({ dn }) => dn === name);
     if (isTaken) return "already exists";
     return this.refuses?.(change) ? "constraint violation" : undefined;
   }

@@ -12,6 +12,8 @@ const BESIDE_READS = [
   "caFile",
   "scanEvery",
   "startTls",
+  "tls",
+  "settle",
   "timeout",
   "pageSize",
   "concurrency",
@@ -26,6 +28,7 @@ const LOGIN = /\/\/.*@/;
 const RULES = [
   ...Object.keys(objectRules),
   "provision",
+  "disabledUnder",
   "lookUnder",
   "firstPassword",
   "anchor",

@@ -36,9 +36,18 @@ export const directoryObject = z.strictObject({
     .union([oneOrList(naming), z.boolean()])
     .optional()
     .describe("How new accounts are named; `true` in a mirror"),
+  disabledUnder: name
+    .optional()
+    .describe("With `deprovision: disable`: the DN that disabled accounts are moved under"),
   mirror: z.union([z.boolean(), mirror]).optional().describe("Copies the whole subtree"),
   view: view.optional().describe("Publishes every attribute of the type"),
 });
 
 /** An object of any kind of connector has some of these keys. */
-export type ObjectSettings = Partial<z.infer<typeof directoryObject> & { filter: string }>;
+export type ObjectSettings = Partial<
+  Omit<z.infer<typeof directoryObject>, "anchor"> & {
+    anchor: string | string[];
+    filter: string;
+    query: string;
+  }
+>;

@@ -5,6 +5,7 @@ export type Database = RootDatabase<string, Buffer>;
 /** Options that lmdb reads, though its types leave them out. */
 interface NativeOptions {
   readonly permissionsMode: number;
+  readonly txnStartThreshold: number;
   readonly maxFreeSpaceToLoad: number;
   readonly maxFreeSpaceToRetain: number;
 }

@@ -51,6 +51,8 @@ export async function queueChanges(
 
   let next: ReadState = { ...state, checkpoint: searched.checkpoint };
   if (outbox.count > 0) next = { ...next, empty: undefined, listing: undefined };
+  // What was read as empty shows something now, so there may be more that no log tells of.
+  owesSweep ||= outbox.count > 0 && Boolean(state.empty?.length) && sweep !== undefined;
   owesSweep ||= searched.sweep === "now" || (searched.sweep === "regularly" && hasRivals);
   if (sweep && (alwaysSweeps || at - (state.sweptAt ?? 0) >= SWEEP_EVERY_MS)) {
     if (await hasRejects(table, plan)) return forFullRead();

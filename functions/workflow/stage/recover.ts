@@ -1,13 +1,35 @@
 import { type Confirmation, confirmationIn } from "../../engine/confirmation.ts";
 import { happeningOfWrite } from "../../engine/happenings.ts";
 import { nameKey, nameTakenBy } from "../../engine/terms.ts";
+import { spaceId } from "../../model/ids.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
-import { getObjects } from "../../store/records/objects.ts";
+import { getObjects, scanObjects } from "../../store/records/objects.ts";
+import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
 import { recordWrite, type Sent } from "../export/record.ts";
 import { accountsOf, ownersOf } from "../links.ts";
 import { objectsNamed } from "../names.ts";
+import { lookalikes } from "./lookalikes.ts";
+
+/**
+ * Whether the connector has read as empty where objects were, and not by our deletes. Then a lost
+ * add would seem not to have happened, and a lost delete would seem to have.
+ */
+export async function mayHideWrites({ table, space }: SpaceContext): Promise<boolean> {
+  const { empty = [] } = await getReadState(table, space.connector);
+  if (empty.length === 0 || space.wholeFile) return false;
+  for (const id of empty.map((objectType) => spaceId(space.connector, objectType))) {
+    const deleted = new Set<string>();
+    for await (const { intents } of openIntents(table, id)) {
+      for (const { change } of intents) if (change.type === "delete") deleted.add(change.anchor);
+    }
+    for await (const objects of scanObjects(table, id)) {
+      if (objects.some(({ anchor }) => !deleted.has(anchor))) return true;
+    }
+  }
+  return false;
+}
 
 /**
  * Settles the writes whose answers were lost, from a read made since. One that the read shows is
@@ -29,7 +51,8 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
     );
     const names = intents.flatMap(({ change }) => nameTakenBy(space, change) ?? []);
     const named = await objectsNamed(table, space, names);
-    const owners = await ownersOf(table, space, named.values());
+    const unnamed = await lookalikes(context, intents);
+    const owners = await ownersOf(table, space, [...named.values(), ...unnamed.values()]);
 
     const recover = (sent: Sent, confirmation: Confirmation) => {
       ledger.note(
@@ -52,7 +75,8 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
         continue;
       }
       const name = nameTakenBy(space, change);
-      const object = name === undefined ? account : named.get(nameKey(space, name));
+      const object =
+        name === undefined ? (unnamed.get(intent) ?? account) : named.get(nameKey(space, name));
       if (!object) continue;
       // Where the anchor follows from the DN, a rename reads as one object gone and another new.
       const isOurs = account?.anchor === object.anchor;

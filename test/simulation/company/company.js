@@ -1,7 +1,7 @@
 import { System } from "../system.js";
 import { EVENTS, groupEdit, joiner } from "./events.js";
 import { actualOf, expectedOf } from "./model.js";
-import { guardDirectory } from "./safety.js";
+import { guardApp, guardDirectory } from "./safety.js";
 import { GROUPS, optionsBy, PEOPLE, topologyFor } from "./topology.js";
 
 const listOf = (value) => (value === undefined ? [] : [value]);
@@ -32,7 +32,7 @@ export class Company {
       refuses: ({ type, set }) => type === "add" && this.people.get(set.key?.[0])?.isRefused,
     });
     this.directory.onWrite = guardDirectory(this);
-    if (hasApp) this.app = new System(world, "app", {});
+    if (hasApp) this.app = new System(world, "app", { onWrite: guardApp(this) });
 
     this.directory.add("person", `uid=lee,${PEOPLE}`, { uid: ["lee"], cn: ["A stranger"] });
     for (let count = 2 + below(3); count > 0; count--) joiner(this);

@@ -46,9 +46,10 @@ export function actualOf({ people, directory, app }) {
   for (const { attributes } of directory.all("group")) {
     state[`group ${attributes.cn}`] = (attributes.member ?? []).map(keyAt).sort();
   }
-  for (const { anchor, attributes } of app?.all("person") ?? []) {
+  for (const { attributes } of app?.all("person") ?? []) {
     const [holder] = directory.withValue("person", "uid", attributes.login?.[0]);
-    state[`the login of ${anchor} in the app`] = attributes.login && keyAt(holder?.dn ?? "nobody");
+    state[`the login of ${attributes.key} in the app`] =
+      attributes.login && keyAt(holder?.dn ?? "nobody");
   }
   return state;
 }

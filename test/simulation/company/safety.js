@@ -32,3 +32,11 @@ export function guardDirectory({ world, people, directory, options, approvedTitl
 
   return (type, change, before) => type === "person" && checkAccount(change, before);
 }
+
+export function guardApp(company) {
+  return (type, change) => {
+    const [key] = change.type === "add" ? change.set.key : [];
+    const isFirst = !key || company.app.withValue(type, "key", key).length === 0;
+    company.world.require(isFirst, `${key} got a second account in the app`);
+  };
+}

@@ -11,7 +11,7 @@ export function optionsBy({ happens, pick }) {
   return {
     hr,
     hasPhones: happens(0.4),
-    hasApp: happens(0.25),
+    hasApp: happens(0.3),
     // Without a join rule, only an intent can tell that a lost write took place.
     joins: happens(0.75),
     reverseJoin: pick(["auxiliary", "transient", "two runs"]),
@@ -110,13 +110,14 @@ function accounts(options, hasGroups) {
   );
 }
 
+/** It picks its own keys and has no join rule, so a lost create is known only by its values. */
 function app() {
   const person = {
+    table: "users",
     anchor: "id",
-    join: [{ key: "id" }],
     provision: true,
     deprovision: "delete",
-    export: { id: "key", login: "login" },
+    export: { key: "key", login: "login" },
   };
-  return { kind: "csv", path: "app.csv", objects: { person } };
+  return { kind: "sql", url: "postgres://rejoin@127.0.0.1:1/app", objects: { person } };
 }
