@@ -110,10 +110,11 @@ function accounts(options, hasGroups) {
   );
 }
 
-/** It picks its own keys and has no join rule, so a lost create is known only by its values. */
+/** It picks its own keys, and its join rule finds nobody, so a lost create is known only by its values. */
 function app() {
   const person = {
     table: "users",
+    join: [{ room: "badge" }],
     anchor: "id",
     provision: true,
     deprovision: "delete",
