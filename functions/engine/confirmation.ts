@@ -47,11 +47,14 @@ export function afterWrite(
   if (!before && !respelled) return { anchor, dn, attributes: set, identity, ours: "all", placed };
 
   const names = Object.keys(set);
-  const sent = Object.entries(set).filter(([name]) => respelled?.[name]);
+  // A default that the system filled in is its spelling of no value.
+  const sent = Object.keys(respelled ?? {}).map((name) => [name, set[name] ?? NO_VALUES]);
   return {
     ...before,
     anchor,
     dn: change.type === "rename" ? dn : (before?.dn ?? dn),
+    // A sweep would take the old one for a sign that nobody has undone this write.
+    stamp: undefined,
     attributes: withValues(before?.attributes ?? {}, { ...set, ...respelled }),
     identity,
     placed,

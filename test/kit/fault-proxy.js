@@ -7,6 +7,7 @@ export async function startFaultProxy(serverUrl) {
   const sockets = new Set();
   const sent = [];
   let fault;
+  let cue;
 
   const proxy = createServer((client) => {
     const server = connect(Number(port), "127.0.0.1");
@@ -14,11 +15,16 @@ export async function startFaultProxy(serverUrl) {
       sockets.add(socket.setNoDelay());
       socket.on("error", () => {});
     }
-    client.on("data", (chunk) => sent.push(chunk)).pipe(server);
+    client.on("data", record).pipe(server);
     client.on("close", () => server.destroy());
     server.on("close", () => client.end());
     server.on("data", (chunk) => relay(chunk, client));
   });
+
+  function record(chunk) {
+    sent.push(chunk);
+    if (cue?.test(chunk.toString("latin1"))) fault = { kind: "drop", bytesLeft: 0 };
+  }
 
   function relay(chunk, client) {
     const passed = chunk.subarray(0, fault?.bytesLeft);
@@ -36,11 +42,16 @@ export async function startFaultProxy(serverUrl) {
     dropAfter(bytes) {
       fault = { kind: "drop", bytesLeft: bytes };
     },
+    /** The server gets the request that matches this pattern, and its answer is lost. */
+    dropOnceSent(pattern) {
+      cue = pattern;
+    },
     hangAfter(bytes) {
       fault = { kind: "hang", bytesLeft: bytes };
     },
     heal() {
       fault = undefined;
+      cue = undefined;
     },
     async close() {
       for (const socket of sockets) socket.destroy();

@@ -6,6 +6,8 @@ import * as ds389 from "./ds389.js";
 import * as samba from "./samba.js";
 import { AS_ROOT, mayBeRoot } from "./server-process.js";
 import * as slapd from "./slapd.js";
+import * as mariadb from "./sql/mariadb.js";
+import * as postgres from "./sql/postgres.js";
 
 const TESTS = fileURLToPath(new URL("..", import.meta.url));
 
@@ -14,6 +16,8 @@ const SERVERS = [
   { files: slapd.PROGRAMS, skippedOn: "!hasSlapd" },
   { files: { ...slapd.PROGRAMS, ...ds389.PROGRAMS }, skippedOn: "!has389" },
   { files: { ...slapd.PROGRAMS, ...samba.PROGRAMS }, skippedOn: "!hasSamba", isBarred: !mayBeRoot },
+  { files: postgres.PROGRAMS, skippedOn: "!hasPostgres" },
+  { files: mariadb.PROGRAMS, skippedOn: "!hasMariaDb" },
 ];
 
 /**
@@ -32,7 +36,7 @@ before=$(units)
 echo 'slapd slapd/no_configuration boolean true' | debconf-set-selections
 apt-get update -qq
 apt-get install -qq --no-install-recommends "$@"
-for unit in $(units | grep -vxF "$before" | grep -E '^(slapd|dirsrv|smbd|nmbd|samba|winbind)'); do
+for unit in $(units | grep -vxF "$before" | grep -E '^(slapd|dirsrv|smbd|nmbd|samba|winbind|postgresql)'); do
   find /etc/systemd/system -path "*.wants/$unit" -delete
 done
 `;
@@ -42,7 +46,7 @@ export default function installServers() {
   const wanted = missingPackages();
   if (wanted.length > 0 && asRoot(["apt-get", "--version"], { stdio: "ignore" })) {
     console.warn(
-      `Installing ${wanted.join(", ")} with apt-get, for the LDAP tests. No service is started.`,
+      `Installing ${wanted.join(", ")} with apt-get, for the tests. No service is started.`,
     );
     asRoot(["sh", "-c", INSTALL, "install", ...wanted]);
   }

@@ -45,7 +45,10 @@ export function connectToMysql(login: Login): Wire {
 
   async function run(statement: Statement) {
     requireFit(statement, packetBytes);
-    const [result] = await client.execute({ sql: statement.sql, values: statement.parameters });
+    const [result] = await client.execute({
+      sql: statement.sql,
+      values: [...statement.parameters],
+    });
     return resultOf(result);
   }
 
@@ -65,7 +68,7 @@ export function connectToMysql(login: Login): Wire {
       paged((sink) => {
         connection.once("error", sink.end);
         connection
-          .execute({ sql, values: parameters })
+          .execute({ sql, values: [...parameters] })
           .on("result", (row) => Array.isArray(row) && sink.row(asCells(row)))
           .on("error", sink.end)
           .on("end", () => {
