@@ -110,6 +110,11 @@ export function confirmationIn(
   return { anchor, respelled: Object.fromEntries(respelled) };
 }
 
+/** The same for any two sets of attributes that are near matches under these names. */
+export function looseKey(names: readonly string[], attributes: Attributes): string {
+  return JSON.stringify(names.map((name) => [name, loose(attributes[name]).sort()]));
+}
+
 function shows(held: readonly Value[] | undefined, { add, remove }: Edit): boolean {
   return (
     exceptByKey(add, held, dnKey).length === 0 && except(remove, held).length === remove.length

@@ -43,8 +43,8 @@ interface Setting {
 
 /**
  * Collects what a batch has decided, and stores it in the one order that survives a crash at any
- * point: hints and follow-up work, objects, identities (where a link takes effect), objects
- * that are gone, and only then the hints that are no longer true.
+ * point: hints and follow-up work, lesser records, objects, identities (where a link takes
+ * effect), objects that are gone, and only then the hints that are no longer true.
  */
 export class Ledger {
   readonly #setting: Setting;
@@ -52,6 +52,7 @@ export class Ledger {
   readonly #journal: JournalDraft;
   readonly #changed: string[] = [];
   readonly #hints: Write[] = [];
+  readonly #records: Write[] = [];
   readonly #objects: Write[] = [];
   readonly #identities: Write[] = [];
   readonly #goneObjects: Write[] = [];
@@ -87,7 +88,7 @@ export class Ledger {
   /** Adds a task that stands for a whole bucket, and so for about `weight` objects. */
   enqueueBucket(step: StepName, subject: string, id: string, weight: number): void {
     const list = listName(step, subject);
-    this.writeFirst(...workPages(list, id.charAt(0), this.#setting.moment, [{ id }], weight));
+    this.#hints.push(...workPages(list, id.charAt(0), this.#setting.moment, [{ id }], weight));
   }
 
   saveObject(space: Space, before: StagedObject | undefined, after: StagedObject): void {
@@ -161,8 +162,9 @@ export class Ledger {
     this.#journal.add(happening, run);
   }
 
+  /** After the follow-up work, since a replay that finds such a record may not ask for that again. */
   writeFirst(...writes: readonly Write[]): void {
-    this.#hints.push(...writes);
+    this.#records.push(...writes);
   }
 
   writeAfterwards(write: Write): void {
@@ -175,25 +177,27 @@ export class Ledger {
 
   /** Keeps memory bounded in a step whose tasks stand for any number of objects. */
   async commitIfOver(size: number): Promise<void> {
-    if (this.#objects.length + this.#hints.length + this.#enqueued > size) await this.commit();
+    const waiting = this.#hints.length + this.#records.length + this.#objects.length;
+    if (waiting + this.#enqueued > size) await this.commit();
   }
 
   async commit(): Promise<void> {
     await this.#wake();
     const { table, moment, now } = this.#setting;
     const rulings = await movedRulings(table, this.#moves.splice(0));
-    this.writeFirst(...rulings.added);
+    this.#hints.push(...rulings.added);
     this.#afterwards.push(...rulings.removed);
-    this.writeFirst(...recentPages(now(), this.#changed.splice(0)));
-    this.writeFirst(...(await this.#journal.pages(now())));
-    this.writeFirst(...timerPages(this.#timers.splice(0)));
+    this.#hints.push(...recentPages(now(), this.#changed.splice(0)));
+    this.#hints.push(...(await this.#journal.pages(now())));
+    this.#hints.push(...timerPages(this.#timers.splice(0)));
     for (const [list, lanes] of this.#work) {
       for (const [lane, tasks] of lanes) {
-        this.writeFirst(...workPages(list, lane, moment, tasks));
+        this.#hints.push(...workPages(list, lane, moment, tasks));
       }
     }
     const stages = [
       this.#hints,
+      this.#records,
       this.#objects,
       this.#identities,
       this.#goneObjects,

@@ -5,6 +5,7 @@ export type Database = RootDatabase<string, Buffer>;
 /** Options that lmdb reads, though its types leave them out. */
 interface NativeOptions {
   readonly permissionsMode: number;
+  readonly txnStartThreshold: number;
   readonly maxFreeSpaceToLoad: number;
   readonly maxFreeSpaceToRetain: number;
 }
@@ -18,6 +19,8 @@ const OPTIONS: RootDatabaseOptions & NativeOptions = {
   overlappingSync: false,
   // lmdb's own batches have a promise that nobody can handle, so a full disk would crash us.
   eventTurnBatching: false,
+  // Its thread starts only once a batch is complete, for the reason given in commits.ts.
+  txnStartThreshold: Number.POSITIVE_INFINITY,
   // Scattered puts touch most pages of a partition, and fewer, larger pages cost less.
   pageSize: 16_384,
   // Every commit saves the free pages held in memory. Unbounded, that slows small ones twentyfold.

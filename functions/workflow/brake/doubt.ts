@@ -1,5 +1,6 @@
 import { isSource } from "../../engine/consequences.ts";
 import { getItem } from "../../store/records/inbox.ts";
+import { hasOpenIntents } from "../../store/records/intents.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
 import { rejectsItemId } from "../stage/close-read.ts";
@@ -35,4 +36,9 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
 
 export async function hasUnusableEntries({ table, space }: SpaceContext): Promise<boolean> {
   return (await getItem(table, rejectsItemId(space.id)))?.status === "open";
+}
+
+export async function hasWritesInDoubt({ table, topology, space }: SpaceContext): Promise<boolean> {
+  const { spaces = [] } = topology.connectors.find(({ name }) => name === space.connector) ?? {};
+  return (await Promise.all(spaces.map(({ id }) => hasOpenIntents(table, id)))).includes(true);
 }

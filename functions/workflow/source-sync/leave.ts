@@ -13,7 +13,7 @@ import { ask } from "../approvals/ask.ts";
 import { askForImport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { Barrier } from "../brake/barrier.ts";
-import { doubtAbout } from "../brake/doubt.ts";
+import { doubtAbout, hasWritesInDoubt } from "../brake/doubt.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
 import { ownersOf } from "../links.ts";
 import { inboundViews } from "../references/inbound.ts";
@@ -25,6 +25,8 @@ export async function leave(batch: Batch): Promise<void> {
   const owners = await ownersOf(table, space, objects.values());
   const brake = await Barrier.open(batch, "imports");
   const doubt = await doubtAbout(batch);
+  // Writes that an empty read could not settle can be settled once that is believed.
+  const awaitsRead = doubt !== undefined && (await hasWritesInDoubt(batch));
   const succeeded = await withSuccessors(batch, [...owners.values()]);
   const { kept, granted } = await rulingsOn(batch, objects, owners);
   const consents = await getConsents(table, space.id, "inbound", idsIn(batch));
@@ -59,6 +61,7 @@ export async function leave(batch: Batch): Promise<void> {
       );
       if (held.length > 0) continue;
       letGo(batch, object, owner, approved || isExcused);
+      if (awaitsRead) ledger.request("poll", space.connector);
       ask(batch, "inbound", id, consents.get(id));
       brake.withdraw(id);
     }

@@ -2,11 +2,11 @@ import { getItem, itemId, itemKey, putItem } from "../../store/records/inbox.ts"
 import { getRejects } from "../../store/records/reads.ts";
 import { clearSpool } from "../../store/records/spool.ts";
 import type { SpaceContext } from "../batch.ts";
-import { recoverIntents } from "./recover.ts";
+import { mayHideWrites, recoverIntents } from "./recover.ts";
 
 /** Runs once a read is wholly staged, and before anything is concluded from it. */
 export async function closeRead(context: SpaceContext): Promise<void> {
-  await recoverIntents(context);
+  if (!(await mayHideWrites(context))) await recoverIntents(context);
   await reportRejects(context);
   await clearSpool(context.table, context.space.id);
 }

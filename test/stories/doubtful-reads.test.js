@@ -1,0 +1,70 @@
+import { describe, expect, it } from "vitest";
+import { employee, ldap } from "../kit/company.js";
+import { openDirectory, openSite } from "../kit/site.js";
+import { account, hasSlapd, PEOPLE } from "../kit/slapd.js";
+import { syncedCompany } from "../kit/story.js";
+
+const LOST = { status: "unknown", message: "No answer came." };
+const rows = [employee(1, "Ann", "Lee"), employee(2, "Bo", "Roy"), employee(3, "Cy", "Kim")];
+const inDirectory = (methods) => ({ wrap: (real, name) => name === "directory" && methods(real) });
+const readingEmpty = inDirectory(() => ({ read: async function* () {} }));
+
+describe.skipIf(!hasSlapd)("a write whose answer was lost, and then a read that is empty", () => {
+  it("does not take an account that was made for one that was not", async () => {
+    const { site, directory } = await syncedCompany(rows, { accounts: { join: [] } });
+    await site.csv([...rows, employee(4, "Di", "Shah")]);
+    const write = (real) => async (type, changes) =>
+      (await real.write(type, changes)).map(() => LOST);
+    await site.run(inDirectory((real) => ({ write: write(real) })));
+    await site.run(readingEmpty);
+
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["1", "2", "3", "4"]);
+  });
+
+  it("does not take a leaver's account for deleted", async () => {
+    const { site, directory } = await syncedCompany(rows);
+    await site.csv(rows.slice(1));
+    await site.run(inDirectory(() => ({ write: async (_, changes) => changes.map(() => LOST) })));
+    await site.run(readingEmpty);
+
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["2", "3"]);
+  });
+});
+
+describe.skipIf(!hasSlapd)("a source whose first read was empty", () => {
+  it("is read whole once one change shows that it is not", async () => {
+    const directory = await openDirectory(account("ann") + account("bo"), { sessionLog: 100 });
+    const person = {
+      base: PEOPLE,
+      objectClass: "inetOrgPerson",
+      project: true,
+      import: { uid: "uid" },
+    };
+    const site = await openSite({
+      name: "test",
+      connectors: { directory: ldap(directory, { person }) },
+    });
+    await site.run(readingEmpty);
+    await directory.write(account("cy"));
+    await site.run({ scheduled: true });
+    expect(await site.dump()).toHaveLength(3);
+  });
+});
+
+describe.skipIf(!hasSlapd)("a write to the store that is only partly applied", () => {
+  it("cannot leave a leaver at a brake that nobody asks to count", async () => {
+    const { site, directory } = await syncedCompany(rows);
+    await site.csv(rows.slice(1));
+    const isRequest = ({ sort }) => sort.startsWith("brakeImports:");
+    async function write(items) {
+      await site.home.table.write(items.filter((item) => !isRequest(item)));
+      if (items.some(isRequest)) throw new Error("Throttled");
+    }
+    await site.run({ runtime: { home: { ...site.home, table: { ...site.home.table, write } } } });
+
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["2", "3"]);
+  });
+});
