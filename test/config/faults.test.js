@@ -20,7 +20,7 @@ const CASES = [
   ["a key of another kind", change("path: hr.csv", "path: hr.csv\n    url: x"), 11, 'unknown key "url"; use'],
   ["a misspelt key in a long value", withNote("{ form: sn }"), 38, 'did you mean "from"?'],
   ["a misspelt kind", change("kind: csv", "kind: cvs"), 9, 'did you mean "csv"?'],
-  ["a kind that does not exist", change("kind: csv", "kind: sql"), 9, '"kind: sql" is not supported; use'],
+  ["a kind that does not exist", change("kind: csv", "kind: mainframe"), 9, '"kind: mainframe" is not supported; use'],
   ["a missing kind", change("    kind: csv\n", ""), 8, '"hr" needs a "kind"; use "csv", '],
   ["a mechanism that does not exist", change("kind: ldap", "kind: ldap\n    changes: telepathy"), 23, "is not supported"],
   ["a misspelt word", change("deprovision: delete", "deprovision: delte"), 33, 'did you mean "delete"?'],
