@@ -39,6 +39,14 @@ describe("init", () => {
     expect(await read("directory.ldif")).toBe(directory);
   });
 
+  it("writes a first topology for a file, which passes check and run as it is", async () => {
+    const { rejoin } = await example();
+    expect((await rejoin("init", "mine", "--from", "hr.csv")).stdout).toMatch(/^Found 8 objects/);
+    for (const command of ["check", "run"]) {
+      expect(await rejoin(command, "--config", "mine/rejoin.yaml")).toMatchObject({ status: 0 });
+    }
+  });
+
   it("overwrites nothing", async () => {
     const { rejoin, read, edit } = await example();
     await edit("rejoin.yaml", () => "mine");

@@ -10,6 +10,8 @@ import { initFrom } from "../../functions/operations/init/init.ts";
 import { initialised } from "../kit/init.js";
 import { openDirectory, scratchFolder } from "../kit/site.js";
 import { account, GROUPS, hasSlapd, PEOPLE, record, SUFFIX } from "../kit/slapd.js";
+import { sharedServer } from "../kit/sql/database.js";
+import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
 
 const fromCsv = (...lines) =>
   initialised({ from: "hr.csv", files: { "hr.csv": `${lines.join("\n")}\n` } });
@@ -167,6 +169,52 @@ describe.skipIf(!hasSlapd)("a first topology from a directory", () => {
     await fails({ secret: "wrong" }).toThrow(/password or `bindDn` is wrong/);
     await fails({ from: directory.url.replace("//", "//me:hunter2@") }).toThrow(
       /^Write the URL as/,
+    );
+  });
+});
+
+describe.skipIf(!hasPostgres)("a first topology from a table", () => {
+  const databaseWith = sharedServer(startPostgres);
+  async function fromTable(statements, table = "people") {
+    const { url, password } = await databaseWith(statements);
+    const from = url.replace("@", `:${encodeURIComponent(password)}@`);
+    const result = await initialised({ from, table, secret: password });
+    expect(result.text).toContain(`url: ${url}\n    password: \${SQL_PASSWORD}\n`);
+    return result;
+  }
+
+  it("takes the primary key as the anchor, and the password out of the URL", async () => {
+    const result = await fromTable(
+      `create schema hr;
+       create table hr."Staff" ("Key" int primary key, last_name text, email text, boss int, photo bytea);
+       insert into hr."Staff" select n, 'Lee', n || '@x.test', nullif(n / 2, 0) from generate_series(1, 1100) n`,
+      "hr.Staff",
+    );
+    expect(rulesIn(result)).toMatchObject({
+      table: "hr.Staff",
+      anchor: "Key",
+      join: [{ mail: "email" }],
+      import: { sn: "last_name", manager: "boss" },
+    });
+    expect(result.text).toContain("the primary key, filled and unique in all 1100");
+  });
+
+  it.each([
+    ["email text primary key, staff_no text", "staff_no"],
+    ["site text, number text, primary key (site, number)", ["site", "number"]],
+  ])("finds the anchor of a table with %s", async (columns, anchor) => {
+    const rows = "insert into people values ('a@x.test', '7'), ('b@x.test', '9')";
+    const result = await fromTable(`create table people (${columns}); ${rows}`);
+    expect(rulesIn(result).anchor).toEqual(anchor);
+    expect(result.identities).toHaveLength(2);
+  });
+
+  it("says what is missing, without the password", async () => {
+    const { url, password } = await databaseWith("");
+    await expect(initialised({ from: url })).rejects.toThrow(/--table/);
+    await expect(initialised({ from: url, table: "a", secret: password })).rejects.toThrow(/table/);
+    await expect(initialised({ from: "db2://a:hunter2@b/c" })).rejects.toThrow(
+      /^(?!.*hunter).*scheme/,
     );
   });
 });
