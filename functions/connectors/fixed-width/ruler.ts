@@ -35,6 +35,9 @@ export class Ruler {
   /** Each cell with its spaces, so that a cell that is not changed goes back as it was. */
   cut(line: string): { cells: string[]; fault?: string } {
     const units = this.#unitsOf(line);
+    if (typeof units === "string" && units.length === this.#width) {
+      return { cells: this.columns.map(({ start, width }) => units.slice(start, start + width)) };
+    }
     const pieces = this.columns.map(({ start, width }) => units.slice(start, start + width));
     const cells = pieces.map(textOf);
     if (units.length === this.#width || this.#mayEnd(units)) {

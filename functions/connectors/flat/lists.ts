@@ -31,6 +31,17 @@ export function readAll(
   return [...new Set(cells.flatMap((cell) => readValues(cell, separator, spelling)))];
 }
 
+/** What a read will show of `values`, whose cell this is. Most go into it as they are. */
+export function valuesReadBack(
+  values: readonly Value[],
+  cell: string,
+  separator: string | undefined,
+  spelling: Spelling,
+): readonly Value[] {
+  if (separator === undefined && cell === values[0]) return values;
+  return readValues(cell, separator, spelling);
+}
+
 /** The cell that reads as these values, each trimmed. Throws `ObjectError` if none does. */
 export function formatValues(
   values: readonly Value[],

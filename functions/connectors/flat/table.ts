@@ -2,7 +2,7 @@ import { ObjectError } from "../../model/errors.ts";
 import type { Attributes, Value } from "../../model/values.ts";
 import { type Cells, type Header, nameKey } from "./header.ts";
 import type { Reader } from "./layout.ts";
-import { formatValues, readValues } from "./lists.ts";
+import { formatValues, readValues, valuesReadBack } from "./lists.ts";
 import { labelOf, type Sheet } from "./sheet.ts";
 import type { Spelling } from "./spelling.ts";
 
@@ -50,17 +50,13 @@ export class Table implements Reader<TableRow> {
   /** The cells of a row, or of a new one, with `set` in them, and what a read will show of `set`. */
   fill(set: Attributes, row?: TableRow) {
     const cells = row ? [...row.cells] : this.header.keys.map(() => "");
-    const readBack: Record<string, Value[]> = {};
+    const readBack: Record<string, readonly Value[]> = {};
     for (const name in set) {
+      const values = set[name] ?? [];
       const separator = this.#sheet.separators.get(name);
-      const cell = formatValues(
-        set[name] ?? [],
-        separator,
-        this.#spelling,
-        labelOf(this.#sheet, name),
-      );
+      const cell = formatValues(values, separator, this.#spelling, labelOf(this.#sheet, name));
       cells[this.header.columns.get(name) ?? -1] = cell;
-      if (cell !== "") readBack[name] = readValues(cell, separator, this.#spelling);
+      if (cell !== "") readBack[name] = valuesReadBack(values, cell, separator, this.#spelling);
     }
     if (this.isData({ cells }) && !isTotal(cells)) return { cells, readBack };
     throw new ObjectError("The row would read as a repeated header, a rule or a total.");

@@ -3,8 +3,8 @@ import type { Value } from "../../model/values.ts";
 import { END } from "../file/edits.ts";
 import { nameKey } from "../flat/header.ts";
 import type { Layout } from "../flat/layout.ts";
-import { formatValues, readAll } from "../flat/lists.ts";
-import { labelOf, type Sheet } from "../flat/sheet.ts";
+import { formatValues, readAll, valuesReadBack } from "../flat/lists.ts";
+import type { Sheet } from "../flat/sheet.ts";
 import type { Spelling } from "../flat/spelling.ts";
 import type { Field, NamedRecord } from "./records.ts";
 
@@ -15,57 +15,74 @@ export interface Style {
   readonly mark: RegExp;
 }
 
+interface Name {
+  readonly key: string;
+  readonly label: string;
+  readonly separator?: string;
+  /** Nothing if a line that starts with its label would be read otherwise. */
+  readonly start?: string;
+}
+
 export function layoutOf(sheet: Sheet, style: Style, isOpen: boolean): Layout<NamedRecord> {
-  const { spelling, mark } = style;
-  const keys = new Map([...sheet.labels.keys()].map((name) => [name, nameKey(name)]));
-  const unwritable = [...sheet.labels.values()].filter(
-    (label) => mark.test(label) || label.startsWith("#"),
-  );
-
-  /** A line for each value, unless the attribute has a separator. */
-  function textsOf(name: string, values: readonly Value[]): string[] {
-    const label = labelOf(sheet, name);
-    if (unwritable.includes(label))
-      throw new ObjectError(`A line cannot start with the name ${label}.`);
-    const separator = sheet.separators.get(name);
-    const lists =
-      separator === undefined && values.length > 1 ? values.map((value) => [value]) : [values];
-    return lists.map((list) => formatValues(list, separator, spelling, label)).filter(Boolean);
+  const names = new Map<string, Name>();
+  for (const [name, label] of sheet.labels) {
+    const start =
+      style.mark.test(label) || label.startsWith("#") ? undefined : label + style.delimiter;
+    names.set(name, { key: nameKey(name), label, start, separator: sheet.separators.get(name) });
   }
-
   return {
     noun: "record",
     opening: isOpen ? [{ line: END, remove: 0, insert: [""] }] : [],
     faultOf: ({ fault }) => fault,
-    valuesOf({ fields }, name) {
-      const key = keys.get(name);
+    valuesOf({ fields }, attribute) {
+      const name = names.get(attribute);
       const texts = [];
-      for (const field of fields) if (field.key === key) texts.push(field.value ?? "");
-      return readAll(texts, sheet.separators.get(name), spelling);
+      for (const { key, value = "" } of fields) if (key === name?.key) texts.push(value);
+      return readAll(texts, name?.separator, style.spelling);
     },
     render(set, row) {
-      const readBack: Record<string, Value[]> = {};
-      const fresh = new Map<string | undefined, string[]>();
-      for (const [name, key] of keys) {
-        const values = set[name];
+      const readBack: Record<string, readonly Value[]> = {};
+      const lines: string[] = [];
+      const replacements = row && new Map<string | undefined, string[]>();
+      for (const [attribute, name] of names) {
+        const values = set[attribute];
         if (!values) continue;
-        const texts = textsOf(name, values);
-        if (texts.length > 0) readBack[name] = readAll(texts, sheet.separators.get(name), spelling);
-        const old = row?.fields.find((field) => field.key === key);
-        const start = old?.value?.trim() ? startOf(old) : labelOf(sheet, name) + style.delimiter;
-        fresh.set(
-          key,
-          texts.map((text) => start + text),
-        );
+        const shown = addLines(lines, name, startOf(name, row), values, style.spelling);
+        if (shown.length > 0) readBack[attribute] = shown;
+        replacements?.set(name.key, lines.splice(0));
       }
-      return { lines: merged(row?.fields ?? [{ text: "" }], fresh), readBack };
+      if (row && replacements) return { lines: merged(row.fields, replacements), readBack };
+      lines.push("");
+      return { lines, readBack };
     },
   };
 }
 
-/** All that comes before the value. */
-function startOf({ text, value = "" }: Field): string {
-  return text.slice(0, text.length - value.trimStart().length);
+/** A line for each value, unless the name has a separator. Gives what a read will show. */
+function addLines(
+  lines: string[],
+  name: Name,
+  start: string,
+  values: readonly Value[],
+  spelling: Spelling,
+): readonly Value[] {
+  const { label, separator } = name;
+  if (separator === undefined && values.length > 1) {
+    return [...new Set(values.flatMap((value) => addLines(lines, name, start, [value], spelling)))];
+  }
+  const text = formatValues(values, separator, spelling, label);
+  if (text === "") return [];
+  lines.push(start + text);
+  return valuesReadBack(values, text, separator, spelling);
+}
+
+/** All that comes before the value, as the record has it if it has the name. */
+function startOf({ key, label, start }: Name, row: NamedRecord | undefined): string {
+  const { text = "", value = "" } = row?.fields.find((field) => field.key === key) ?? {};
+  const length = value.trimStart().length;
+  if (length > 0) return text.slice(0, -length);
+  if (start === undefined) throw new ObjectError(`A line cannot start with the name ${label}.`);
+  return start;
 }
 
 /** New lines take the place of the first old one of their name, or else go last. */

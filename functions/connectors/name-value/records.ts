@@ -4,7 +4,6 @@ import type { Lines } from "../file/lines.ts";
 import { nameKey } from "../flat/header.ts";
 import type { Sheet } from "../flat/sheet.ts";
 
-const COMMENT = /^\s*#/;
 const MOST_NAMES = 1000;
 
 /** A line of a record. A comment, a blank line and one that cannot be read have no `key`. */
@@ -48,8 +47,9 @@ export async function* readRecords(
     const rows: NamedRecord[] = [];
     for (const text of lines) {
       number++;
-      const isBlank = text.trim() === "";
-      const isData = !isBlank && !COMMENT.test(text);
+      const content = text.trimStart();
+      const isBlank = content === "";
+      const isData = !isBlank && !content.startsWith("#");
       if (isData) open ??= { line: number, fields: [], length: 0 };
       if (!open) continue;
       const field = isData ? fieldOf(text, mark) : { text };
