@@ -55,7 +55,8 @@ export const oracle: Dialect = {
   },
 
   cell,
-  cells: (column, expression) => sql`json_arrayagg(${cell(column, expression)} returning clob)`,
+  cells: (column, expression) =>
+    sql`json_arrayagg(${cell(column, expression)} null on null returning clob)`,
   ...portable(parameter),
   delete: (table, condition) => sql`delete from ${table} t where ${condition}`,
   returnsValues: false,
