@@ -1,4 +1,4 @@
-import { appendFile, writeFile } from "node:fs/promises";
+import { appendFile, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { openSite } from "../kit/site.js";
@@ -64,6 +64,9 @@ describe("a file that was saved a moment ago", () => {
   it("deletes nobody if it grows after its last row was read", async () => {
     const { site, path } = await synced(WHOLE, { settle: "1s" });
     await writeFile(path, WITHOUT_DI);
+    // As by a clock that is ahead, so that the whole wait is due however slowly the run starts.
+    const later = new Date(Date.now() + 60_000);
+    await utimes(path, later, later);
     const wrap = (connector) => ({
       async *read(note) {
         for await (const page of connector.read(note)) {
