@@ -63,6 +63,7 @@ connectors:
   phonebook: # for people, who keep a column of their own in it
     kind: csv
     path: phonebook.csv
+    guard: all # a spreadsheet keeps leading zeros and plus signs
     objects:
       person:
         anchor: ID

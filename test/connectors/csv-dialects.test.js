@@ -49,7 +49,7 @@ describe("a CSV target", () => {
   });
 
   it.each([
-    ["formulas", "007,'=1\n+1 555,''=1\n"],
+    [undefined, "007,'=1\n+1 555,''=1\n"],
     ["none", "007,=1\n+1 555,'=1\n"],
   ])("has fewer apostrophes with `guard: %s`", async (guard, rows) => {
     const site = target(undefined, { guard });

@@ -6,7 +6,7 @@ import { MAX_ROW_LENGTH } from "../../functions/connectors/flat/sheet.ts";
 import { fromBytes, fromText } from "../../functions/model/values.ts";
 import { connectorContract } from "../kit/connector-contract.js";
 import { copies, fileSite } from "./file-site.js";
-import { add, done, modify, provisioning, refused, remove } from "./flat-site.js";
+import { add, done, flatTarget, modify, provisioning, refused, remove } from "./flat-site.js";
 
 const csv = (person, content, more) =>
   fileSite({ kind: "csv", objects: { person }, ...more }, content);
@@ -219,7 +219,7 @@ describe("writing a CSV file", () => {
     ["-5.25", "-5.25"],
     ["'t Hooft", "'t Hooft"],
   ])("writes %s as %s, which a spreadsheet leaves alone", async (value, cell) => {
-    const site = target();
+    const site = flatTarget({ kind: "csv", guard: "all" });
     expect(await site.write(add("1", value))).toEqual([done("1")]);
     expect(site.text()).toBe(`ID,Name\n1,${cell}\n`);
     expect((await site.read()).entries[0].attributes.name).toEqual([value]);

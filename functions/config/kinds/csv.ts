@@ -13,7 +13,7 @@ export const csvSettings = z.strictObject({
   guard: z
     .enum(["all", "formulas", "none"])
     .optional()
-    .describe("Which text gets an apostrophe, so that a spreadsheet leaves it alone; all if unset"),
+    .describe("Which text gets an apostrophe for spreadsheets; formulas if unset"),
   ...flatFileRules,
 });
 

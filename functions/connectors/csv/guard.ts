@@ -11,10 +11,13 @@ const REINTERPRETED = /^'*(?:-?0\d+|-?\d{12,}|\d+e[+-]?\d+|\d\d?[/-]\d{1,4}(?:[/
 // How exports keep a spreadsheet from dropping leading zeros.
 const TEXT_FORMULA = /^="([^"]*)"$/;
 
-const formulas = guarding((text) => FORMULA.test(text) && !NUMBER_OR_PHONE.test(text));
-const all = guarding(
-  (text) => REINTERPRETED.test(text) || (FORMULA.test(text) && !NEGATIVE_NUMBER.test(text)),
-);
+const isMisread = (text: string) =>
+  REINTERPRETED.test(text) || (FORMULA.test(text) && !NEGATIVE_NUMBER.test(text));
+const mayRun = (text: string) => FORMULA.test(text) && !NUMBER_OR_PHONE.test(text);
+
+const all = guarding(isMisread);
+// It reads what `all` writes, which is also how people keep zeros in a spreadsheet.
+const formulas = guarding((text) => mayRun(text) || (text.startsWith("'") && isMisread(text)));
 
 /** Each later value of a list has its own, since a spreadsheet may be told to split the cell. */
 export const GUARDS = {

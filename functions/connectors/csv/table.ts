@@ -12,7 +12,7 @@ import { type Row, readRows } from "./rows.ts";
 export function readTable(lines: Lines, sheet: Sheet, settings: CsvSettings): Batches<Row> {
   return withHead(lines, async function* (head, from) {
     const top = topOf(head, sheet, settings);
-    const table = new Table(top.header, sheet, GUARDS[settings.guard ?? "all"]);
+    const table = new Table(top.header, sheet, GUARDS[settings.guard ?? "formulas"]);
     const dialect = { location: sheet.location, delimiter: top.delimiter };
     let layout: Layout<Row> | undefined;
     for await (const rows of readRows(from(top.line - 1), top.line, dialect, sheet.maxRowLength)) {
