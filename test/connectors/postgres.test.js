@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { awsForFile } from "../kit/aws-for-file.js";
+import { searchSince } from "../kit/change-search-contract.js";
+import { openSite } from "../kit/site.js";
 import { adding, deleting, setting, sharedServer, statuses, tableIn } from "../kit/sql/database.js";
 import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
 import { findsChanges } from "./sql/changes.js";
@@ -60,6 +62,40 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
     const { write } = tableIn(database, { attributes: ["name"] });
     const outcomes = await write(setting("1", { name: "x" }), deleting("2"), adding({ id: "3" }));
     expect(statuses(outcomes)).toEqual(["refused", "refused", "refused"]);
+  });
+
+  it("leaves more changes than a search can hold to a sweep", async () => {
+    const database = await open("create table people (id int, version int)");
+    const { connector } = tableIn(database, { changes: { column: "version" } });
+    const checkpoint = await connector.changes.checkpoint();
+    await database.run("insert into people select n, n from generate_series(1, 100001) n");
+    expect(await searchSince(connector, checkpoint)).toMatchObject({ entries: [], sweep: "now" });
+  });
+
+  it("stages a changed object that is too large for the queue, with its time", async () => {
+    const database = await open("create table people (id int, note text, mark timestamptz)");
+    const changes = { column: "mark" };
+    const person = {
+      table: "people",
+      anchor: "id",
+      changes,
+      project: true,
+      import: { note: "note" },
+    };
+    const site = await openSite({
+      name: "acme",
+      metaverse: { person: { authority: "latest" } },
+      connectors: { hr: { ...database.settings, objects: { person } } },
+    });
+    await site.run();
+    await database.run("insert into people values (1, repeat('x', 300000), '2024-06-01 12:00Z')");
+    expect(await site.watch("hr")).toMatchObject({ outcome: "changed" });
+    await site.run({ scheduled: true });
+    expect((await site.dump())[0].attributes.note[0]).toHaveLength(300_000);
+    const [entry] = await site.withRuntime({}, async ({ connect, topology }) =>
+      (await connect(topology.connectors[0])).fetch("person", [{ anchor: "1" }]),
+    );
+    expect(entry.changedAt).toBe(Date.parse("2024-06-01T12:00Z"));
   });
 
   it("connects again when the server has dropped an idle connection", async () => {

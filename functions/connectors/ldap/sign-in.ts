@@ -2,7 +2,7 @@ import { once } from "node:events";
 import * as net from "node:net";
 import * as tls from "node:tls";
 import { messageOf, RejoinError } from "../../model/errors.ts";
-import { readWhole } from "../file/open-file.ts";
+import { readAuthorities } from "../authorities.ts";
 import { passwordOf } from "../password.ts";
 import { Connection } from "./connection.ts";
 import { endpointOf, type ServerSettings } from "./endpoint.ts";
@@ -40,7 +40,7 @@ async function bind(settings: ServerSettings, password: string): Promise<Connect
 
 async function openSocket(settings: ServerSettings): Promise<net.Socket> {
   const { host, port, security } = endpointOf(settings);
-  const ca = security === "none" ? undefined : await readAuthorities(settings);
+  const ca = security === "none" ? undefined : await readAuthorities(settings.caFile);
   const socket = net.connect({ host, port, noDelay: true });
   await reach(socket, "connect", settings.timeout).catch((cause) => {
     const advice = "Check `url`, and that the server is running.";
@@ -71,13 +71,6 @@ async function askForTls(socket: net.Socket, { url, timeout }: ServerSettings): 
     );
   }
   connection.release();
-}
-
-async function readAuthorities({ caFile }: ServerSettings): Promise<Buffer | undefined> {
-  if (caFile === undefined) return undefined;
-  return readWhole(caFile).catch((cause) => {
-    throw new RejoinError(`Cannot read \`caFile\`: ${messageOf(cause)}`);
-  });
 }
 
 /** Waits for a step of connecting, and destroys the socket if that fails. */

@@ -1,7 +1,7 @@
 import { Agent, type Dispatcher } from "undici";
 import type { ScimSettings } from "../../config/kinds/scim.ts";
 import { messageOf, RejoinError } from "../../model/errors.ts";
-import { readWhole } from "../file/open-file.ts";
+import { readAuthorities } from "../authorities.ts";
 import { type Json, parseJson } from "./json.ts";
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
@@ -30,7 +30,7 @@ export class Http {
   readonly #agent: Dispatcher;
 
   static async open({ caFile, timeout, concurrency }: ScimSettings): Promise<Http> {
-    const ca = caFile === undefined ? undefined : await readAuthorities(caFile);
+    const ca = await readAuthorities(caFile);
     const patience = Math.ceil(timeout * 1000);
     return new Http(
       new Agent({
@@ -75,10 +75,4 @@ function failureOf(error: unknown, origin: string): RejoinError {
     );
   }
   return new NoAnswer(`No answer from ${origin}: ${cause}. Check the URL, and that it is running.`);
-}
-
-function readAuthorities(caFile: string): Promise<Buffer> {
-  return readWhole(caFile).catch((cause) => {
-    throw new RejoinError(`Cannot read \`caFile\`: ${messageOf(cause)}`);
-  });
 }

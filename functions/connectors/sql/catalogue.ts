@@ -15,6 +15,8 @@ export interface Relation {
   /** The primary key among them. */
   readonly uniqueKeys: readonly (readonly string[])[];
   readonly hasTransactions: boolean;
+  /** It is known to be a table on which no trigger or rule changes what is written. */
+  readonly isPlain?: boolean;
 }
 
 const PART = '"(?:[^"]|"")+"|[^."][^.]*';
@@ -22,7 +24,7 @@ const TABLE_NAME = new RegExp(`^(?:(${PART})\\.)?(${PART})$`);
 
 export async function describeTable(session: Session, typed: string): Promise<Relation> {
   const { catalogue } = session.dialect;
-  const { schema, name, hasTransactions } = await findTable(session, typed);
+  const { schema, name, ...traits } = await findTable(session, typed);
   const source = sql.id(schema, name);
   const facts = await session.rows(catalogue.columns(schema, name));
   const columns = (await columnsOf(session, source)).map((column) => {
@@ -34,7 +36,7 @@ export async function describeTable(session: Session, typed: string): Promise<Re
     return { ...column, ...flags };
   });
   const keys = keysOf(await session.rows(catalogue.keys(schema, name)));
-  return { label: `Table ${typed}`, source, columns, ...keys, hasTransactions };
+  return { label: `Table ${typed}`, source, columns, ...keys, ...traits };
 }
 
 export async function describeQuery(session: Session, text: string, of: string): Promise<Relation> {
@@ -77,7 +79,8 @@ async function findTable(session: Session, typed: string) {
     const names = alike.map((row) => `${row[0]}.${row[1]}`);
     throw new RejoinError(`"${typed}" names several tables; write ${oneOf(names)}.`);
   }
-  return { schema: found[0] ?? "", name: found[1] ?? "", hasTransactions: isSet(found[2]) };
+  const [hasTransactions = false, isPlain] = found.slice(2).map(isSet);
+  return { schema: found[0] ?? "", name: found[1] ?? "", hasTransactions, isPlain };
 }
 
 function columnsOf(session: Session, source: Sql): Promise<Column[]> {

@@ -13,7 +13,7 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TIME =
   /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(\.\d+)?)?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const STORED_TIME = /^(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d)(?:(\.\d*[1-9])0*|\.0*)?$/;
-const MIDNIGHT = /^.{10} 00:00:00(\.0+)?$/;
+const DAY = /^(\d{4})-(\d\d)-(\d\d)(?:[T ]00:00(?::00(?:\.0+)?)?(?:Z|[+-][\d:]+)?)?$/;
 
 const TAKES: Partial<Record<ColumnType, string>> = {
   integer: "a whole number",
@@ -65,10 +65,10 @@ export function cellIfFits({ type, native }: Column, value: Value): string | und
       if (native === "tinyint" && INTEGER.test(value)) return value;
       return BOOLEANS.get(value.toLowerCase());
     case "date":
-      return MIDNIGHT.test(timeCell(value, "as written") ?? "") ? value.slice(0, 10) : undefined;
+      return dateCell(value);
     case "timestamp":
     case "instant":
-      return timeCell(value, "in UTC");
+      return timeCell(value);
     default:
       return value;
   }
@@ -97,12 +97,21 @@ export function cellOfMillisecond(millisecond: number): string {
   return new Date(millisecond).toISOString().slice(0, 19).replace("T", " ");
 }
 
-function timeCell(value: Value, clock: "as written" | "in UTC"): string | undefined {
+/** Midnight in any zone stands for its day. */
+function dateCell(value: Value): string | undefined {
+  const match = DAY.exec(value);
+  const exists =
+    match && wallTimeOf([Number(match[1]), Number(match[2]), Number(match[3])]) !== undefined;
+  return exists ? value.slice(0, 10) : undefined;
+}
+
+/** In UTC, if the value has an offset. */
+function timeCell(value: Value): string | undefined {
   const match = TIME.exec(value);
   if (!match) return undefined;
   const [fraction = "", zone = "Z"] = match.slice(7);
   const time = wallTimeOf(match.slice(1, 7).map((field) => Number(field ?? 0)));
-  const offset = clock === "in UTC" ? parseOffset(zone) : 0;
+  const offset = parseOffset(zone);
   if (time === undefined || offset === undefined) return undefined;
   return cellOfMillisecond(time - offset) + fraction;
 }

@@ -87,7 +87,7 @@ export interface Update extends Block {
 }
 
 export interface Catalogue {
-  /** Schema, name and 1 or 0 for whether it has transactions: of those so named in any case. */
+  /** Schema, name, and 1 or 0 for `hasTransactions` and `isPlain`: of those so named in any case. */
   tables(schema: string | undefined, name: string): Sql;
   /** Name, and 1 or 0 for `defaultsNotNull` and `autoIncrements`. */
   columns(schema: string, table: string): Sql;

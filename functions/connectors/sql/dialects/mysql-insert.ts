@@ -71,7 +71,8 @@ async function insertAll(session: Session, { table, columns, rows }: Insertion, 
     const text = sql`insert into ${table} (${namesOf(columns)}) values ${tuples}${tail}`;
     const parameters = [];
     for (const row of part) {
-      parameters.push(...columns.map((column, index) => bound(column, row[index] ?? null)));
+      let index = 0;
+      for (const column of columns) parameters.push(bound(column, row[index++] ?? null));
     }
     results.push(await session.run({ sql: session.compile(text).sql, parameters }));
   }

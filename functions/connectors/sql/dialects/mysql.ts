@@ -22,7 +22,7 @@ const reading = (level: string) => [
 
 const catalogue: Catalogue = {
   tables: (schema, name) => sql`select cast(t.table_schema as char), cast(t.table_name as char),
-      coalesce(e.transactions, 'YES') = 'YES'
+      coalesce(e.transactions, 'YES') = 'YES', 0
     from information_schema.tables t left join information_schema.engines e on e.engine = t.engine
     where lower(t.table_schema) = lower(${schema ?? sql`database()`})
       and lower(t.table_name) = lower(${name})`,

@@ -23,7 +23,7 @@ class OracleQueryCompiler extends DefaultQueryCompiler {
 }
 
 const catalogue: Catalogue = {
-  tables: (schema, name) => sql`select distinct owner, object_name, 1 from all_objects
+  tables: (schema, name) => sql`select distinct owner, object_name, 1, 0 from all_objects
     where object_type in ('TABLE', 'VIEW') and upper(object_name) = upper(${name})
       and upper(owner) = upper(${schema ?? sql`sys_context('USERENV', 'CURRENT_SCHEMA')`})`,
 

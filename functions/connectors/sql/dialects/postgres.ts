@@ -21,7 +21,9 @@ const OPEN_TRANSACTIONS = sql`select l.virtualxid
     and (a.application_name <> 'rejoin' or a.backend_xid is not null)`;
 
 const catalogue: Catalogue = {
-  tables: (schema, name) => sql`select n.nspname, c.relname, 1
+  tables: (schema, name) => sql`select n.nspname, c.relname, 1,
+      (c.relkind = 'r' and not c.relhasrules and not exists
+        (select from pg_trigger where tgrelid = c.oid and not tgisinternal))::int
     from pg_class c join pg_namespace n on n.oid = c.relnamespace
     where c.relkind in ('r', 'p', 'v', 'm', 'f') and lower(c.relname) = lower(${name})
       and ${schema ? sql`lower(n.nspname) = lower(${schema})` : sql`pg_table_is_visible(c.oid)`}`,

@@ -21,7 +21,7 @@ const CONSISTENT = `if exists (select 1 from sys.databases
 else set transaction isolation level serializable`;
 
 const catalogue: Catalogue = {
-  tables: (schema, name) => sql`select schema_name(schema_id), name, 1 from sys.objects
+  tables: (schema, name) => sql`select schema_name(schema_id), name, 1, 0 from sys.objects
     where type in ('U', 'V') and lower(name) = lower(${name})
       and lower(schema_name(schema_id)) ${
         schema ? sql`= lower(${schema})` : sql`in (lower(schema_name()), 'dbo')`

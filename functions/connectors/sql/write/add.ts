@@ -11,11 +11,19 @@ import { addValues } from "./children.ts";
 import { confirmed, type Done, rowsOf } from "./confirm.ts";
 import { byShape, type Write } from "./prepared.ts";
 
+/** By native type, the values that a plain table holds exactly as they are, or else refuses. */
+const KEPT_AS_SENT = new Map([
+  ...["text", "character varying"].map((type) => [type, /[^ ]$/] as const),
+  ...["smallint", "integer", "bigint"].map((type) => [type, /^-?[1-9]\d*$/] as const),
+  ["date", /^.{10}$/],
+]);
+
 export async function add(session: Session, layout: Layout, all: readonly Write[]) {
-  const fields = [...layout.fields, ...layout.children];
   const outcomes = new Map<Write, Done>();
   for (const { columns, writes } of byShape(layout, all)) {
-    const entries = await insert(session, layout, columns, writes);
+    const uncertain = withoutCertain(layout, writes);
+    const fields = [...uncertain.fields, ...uncertain.children];
+    const entries = await insert(session, uncertain, columns, writes);
     writes.forEach((write, index) => {
       const entry = entries[index];
       if (!entry) throw new ObjectError("the new row has no anchor, or a trigger dropped it");
@@ -23,6 +31,16 @@ export async function add(session: Session, layout: Layout, all: readonly Write[
     });
   }
   return outcomes;
+}
+
+/** Leaves out the columns that need not be read back. */
+function withoutCertain(layout: Layout, writes: readonly Write[]): Layout {
+  if (!layout.relation.isPlain) return layout;
+  const fields = layout.fields.filter(({ attribute, column }) => {
+    const pattern = KEPT_AS_SENT.get(column.native);
+    return !pattern || !writes.every(({ set }) => pattern.test(set[attribute]?.[0] ?? ""));
+  });
+  return { ...layout, fields };
 }
 
 /** Gives the new objects as a read would, in order. */
