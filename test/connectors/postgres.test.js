@@ -1,6 +1,6 @@
-import { describe, expect, it } from "vitest";
-import { awsForFile } from "../kit/aws-for-file.js";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { searchSince } from "../kit/change-search-contract.js";
+import { startSecrets } from "../kit/secrets.js";
 import { openSite } from "../kit/site.js";
 import { adding, deleting, setting, sharedServer, statuses, tableIn } from "../kit/sql/database.js";
 import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
@@ -13,7 +13,15 @@ import { syncs } from "./sql/stories.js";
 import { readsTables } from "./sql/tables.js";
 import { keepsValues } from "./sql/values.js";
 
-const aws = await awsForFile();
+async function secretsManager() {
+  const secrets = await startSecrets();
+  vi.stubEnv("AWS_ENDPOINT_URL_SECRETS_MANAGER", secrets.url);
+  vi.stubEnv("AWS_PROFILE", undefined);
+  vi.stubEnv("AWS_REGION", "eu-west-1");
+  for (const name of ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]) vi.stubEnv(name, "dummy");
+  onTestFinished(() => secrets.stop());
+  return secrets;
+}
 
 describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
   const open = sharedServer(startPostgres);
@@ -112,6 +120,7 @@ describe.skipIf(!hasPostgres)("on PostgreSQL", () => {
     const withPassword = (text) => database.url.replace("@", `:${encodeURIComponent(text)}@`);
     const settings = { url: "secretsmanager://hr", password: undefined };
     const { connector } = tableIn(database, {}, settings);
+    const aws = await secretsManager();
     aws.setSecret("hr", withPassword("outdated"));
     await expect(connector.check()).rejects.toThrow("Check the user and the password");
     aws.setSecret("hr", withPassword(database.password));

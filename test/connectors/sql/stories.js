@@ -7,10 +7,11 @@ const ANA = { id: "1", name: "Ana", pay: "1.5", role: "", boss: "2" };
 const BO = { id: "2", name: "Bo", pay: "20", role: "admin", boss: "" };
 
 export function syncs(open, flavour) {
-  const mechanisms = { ...mechanismsOf(flavour) };
-  mechanisms["a scan"] = { ...mechanisms["a version"], changes: undefined };
+  const all = mechanismsOf(flavour);
+  all["a scan"] = { ...all["a version"], changes: undefined };
+  const mechanisms = flavour.runsBy.map((name) => [name, all[name]]);
 
-  describe.each(Object.entries(mechanisms))("a plain run with changes by %s", (_, mechanism) => {
+  describe.each(mechanisms)("a plain run with changes by %s", (_, mechanism) => {
     it("sees deletes, back-dated changes, child tables and drift", async () => {
       const { tables, changes, mark } = mechanism;
       const database = await open(`${tables}; create table mail (id int, address text)`);
