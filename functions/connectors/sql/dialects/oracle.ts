@@ -23,7 +23,7 @@ class OracleQueryCompiler extends DefaultQueryCompiler {
 }
 
 const catalogue: Catalogue = {
-  tables: (schema, name) => sql`select distinct owner, object_name, 1 from all_objects
+  tables: (schema, name) => sql`select distinct owner, object_name, 1, 0 from all_objects
     where object_type in ('TABLE', 'VIEW') and upper(object_name) = upper(${name})
       and upper(owner) = upper(${schema ?? sql`sys_context('USERENV', 'CURRENT_SCHEMA')`})`,
 
@@ -55,7 +55,8 @@ export const oracle: Dialect = {
   },
 
   cell,
-  cells: (column, expression) => sql`json_arrayagg(${cell(column, expression)} returning clob)`,
+  cells: (column, expression) =>
+    sql`json_arrayagg(${cell(column, expression)} null on null returning clob)`,
   ...portable(parameter),
   delete: (table, condition) => sql`delete from ${table} t where ${condition}`,
   returnsValues: false,
