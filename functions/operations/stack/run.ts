@@ -10,6 +10,7 @@ import { parseRequest } from "../../workflow/request.ts";
 import type { Runtime } from "../../workflow/runtime.ts";
 import { Executions } from "./executions.ts";
 import type { StackSite } from "./site.ts";
+import { startExecution } from "./start.ts";
 
 const LOOK_EVERY_MS = 1000;
 const MOST_LOOKS_UNSEEN = 30;
@@ -33,10 +34,7 @@ export async function runOnStack(
   const id = newRunId(Date.now());
   const executions = new Executions(deployment.stateMachineArn);
   try {
-    const first = await executions.start(id, input).catch((cause) => {
-      const reason = explain(cause, "states:StartExecution");
-      throw new RejoinError(`Cannot start a run. ${reason}`, { cause });
-    });
+    const first = await startExecution(executions, id, input);
     follower.onStart(id);
     const { ending, report } = await follow({ id, home, executions, follower }, first).catch(
       (cause) => {

@@ -1,0 +1,67 @@
+import type { Report, WorkPhase } from "../../model/run.ts";
+import type { Texts } from "./diff.ts";
+
+/** Work that takes too long for a request: it is asked for, and then looked at until it has ended. */
+export interface TaskState {
+  readonly id: string;
+  readonly state: "running" | "done" | "failed" | "interrupted";
+  readonly startedAt: string;
+  /** Who asked for it in the console. */
+  readonly by?: string;
+  readonly error?: string;
+  /** How many rows it found, and how many of them are stored. */
+  readonly found: number;
+  readonly kept: number;
+  /** Why not all of them are, as a sentence. */
+  readonly cut?: string;
+}
+
+/** Its rows are `Diff`s. */
+export interface Preview extends TaskState {
+  /** Such as `Preview of a full run`. */
+  readonly title: string;
+  /** The run that it would take back. */
+  readonly undoes?: string;
+  readonly progress?: {
+    readonly phase: WorkPhase;
+    readonly subject: string;
+    readonly done: number;
+  };
+  /** These two are known once it is done. */
+  readonly report?: Report;
+  readonly consequence?: string;
+}
+
+/** Its rows are `DriftRow`s. */
+export interface DriftReport extends TaskState {
+  /** Known once it is done. */
+  readonly verdict?: {
+    readonly status: "in sync" | "drift" | "failed";
+    /** Apart from the drift, the systems agreed at this time. */
+    readonly asOf: string;
+    readonly drifted: number;
+    readonly connectors: readonly {
+      readonly name: string;
+      readonly checked: number;
+      readonly drifted: number;
+      readonly inFlight: number;
+      readonly paused?: true;
+      readonly error?: string;
+    }[];
+  };
+}
+
+export interface DriftRow {
+  readonly connector: string;
+  readonly type: string;
+  readonly kind: "differs" | "missing" | "leftover" | "undetermined" | "missed" | "held";
+  /** The object's DN or anchor, or the person who has no account. */
+  readonly name: string;
+  /** What follows the name, such as `has no account`. */
+  readonly meaning: string;
+  readonly attributes: readonly {
+    readonly attribute: string;
+    readonly expected: Texts;
+    readonly found: Texts;
+  }[];
+}
