@@ -5,6 +5,7 @@ import type { LdapSettings } from "./kinds/ldap.ts";
 import type { LdifSettings } from "./kinds/ldif.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
+import type { ConsoleSettings } from "./schema/console.ts";
 
 /** The topology file, checked and compiled. Attribute names are in lower case unless said otherwise. */
 export interface Topology {
@@ -14,6 +15,7 @@ export interface Topology {
   /** How long the journal is kept. */
   readonly journalSeconds: number;
   readonly announce?: AnnounceSettings;
+  readonly console?: ConsoleSettings;
   readonly types: ReadonlyMap<string, IdentityType>;
   /** In file order. */
   readonly connectors: readonly ConnectorPlan[];

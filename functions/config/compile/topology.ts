@@ -37,6 +37,7 @@ export function compileTopology(
     digest,
     journalSeconds,
     announce: file.announce,
+    console: file.console,
     types: typesByName,
     connectors,
     spaces,

@@ -6,6 +6,7 @@ import { ldifSettings } from "../kinds/ldif.ts";
 import { librarySchema } from "../library.ts";
 import { announce } from "./announce.ts";
 import { secret } from "./connector.ts";
+import { consoleSettings } from "./console.ts";
 import { journal } from "./control.ts";
 import { identityType } from "./metaverse.ts";
 import { name } from "./values.ts";
@@ -26,6 +27,7 @@ export const topologyFile = z
       .describe("Keys the digests of secrets: from the environment, secretsmanager:// or ssm://"),
     journal: journal.default({ keep: "90d" }),
     announce: announce.optional(),
+    console: consoleSettings.optional(),
     metaverse: z
       .record(name, identityType)
       .default({})
