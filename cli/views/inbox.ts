@@ -1,28 +1,10 @@
 import type { Decision, ShownChange } from "../../functions/model/inbox.ts";
 import type { BulkOutcome } from "../../functions/operations/inbox/bulk.ts";
 import type { DetailedItem, InboxPage } from "../../functions/operations/inbox/page.ts";
+import { approversOf, EFFECTS } from "../../functions/operations/inbox/wording.ts";
 import type { ShownItem } from "../../functions/operations/inbox.ts";
 import { paint, plain } from "../terminal.ts";
 import { comparisonLines } from "./comparison.ts";
-
-const EFFECTS: Record<ShownItem["kind"], Record<Decision["answer"], string>> = {
-  held: {
-    approve: "carries out these changes and what follows from them",
-    reject: "leaves these changes undone",
-  },
-  ambiguous: {
-    approve: "makes the link",
-    reject: "treats them as different people",
-  },
-  approval: {
-    approve: "applies the change",
-    reject: "leaves it unapplied until the data changes",
-  },
-  error: {
-    approve: "tries again",
-    reject: "leaves it alone until the fault changes",
-  },
-};
 
 export async function* inboxLines(
   page: InboxPage,
@@ -74,10 +56,10 @@ function changeLines({ attribute, before, after, more }: ShownChange): string[] 
   ];
 }
 
-function needs({ approvers = [], approvedBy = [] }: ShownItem): string {
-  const wanted = approvers.map(({ by, need }) => by.join(need === "any" ? " or " : " and "));
+function needs(item: ShownItem): string {
+  const { approvedBy = [] } = item;
   const given = approvedBy.length > 0 ? `; approved by ${approvedBy.join(", ")}` : "";
-  return plain(`needs ${wanted.join(", and also ")}${given}`);
+  return plain(`needs ${approversOf(item)}${given}`);
 }
 
 function retryLine({ attempts, nextTry }: ShownItem): string {

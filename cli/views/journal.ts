@@ -1,10 +1,9 @@
 import type { Excerpt } from "../../functions/operations/excerpts.ts";
 import type { Forgotten } from "../../functions/operations/forget/forget.ts";
 import type { ShownChange, ShownEntry } from "../../functions/operations/journal/entries.ts";
+import { headOf } from "../../functions/operations/journal/headline.ts";
 import { paint, plain } from "../terminal.ts";
 import { asText } from "./plan.ts";
-
-const WRITTEN = { add: "created", modify: "modified", rename: "renamed", delete: "deleted" };
 
 export async function* journalLines(entries: AsyncIterable<ShownEntry>): AsyncGenerator<string> {
   let isEmpty = true;
@@ -37,30 +36,6 @@ export function* forgottenLines({ forgotten, remaining }: Forgotten): Generator<
 export function listText({ values, more }: Excerpt): string {
   const text = values.map(asText).join("; ") || "(none)";
   return more ? `${text}; and ${more.toLocaleString("en")} more` : text;
-}
-
-function headOf(entry: ShownEntry): string {
-  const object = `${entry.space} ${entry.dn ?? entry.anchor}`;
-  switch (entry.kind) {
-    case "write": {
-      const target = entry.newDn ? ` to ${entry.newDn}` : "";
-      const doubt = entry.recovered ? ", as a later read showed" : "";
-      return `${WRITTEN[entry.type]} ${object}${target}, by ${entry.by}${doubt}`;
-    }
-    case "linked":
-      return `linked to ${object}, by ${entry.by}`;
-    case "unlinked":
-      return `unlinked from ${object}`;
-    case "values":
-      return "values changed";
-    case "owner":
-      return `now owned by ${entry.owner}`;
-    case "decision":
-      return `${entry.action}, by ${entry.by}${entry.decidedAt ? ` at ${entry.decidedAt.slice(0, 19)}Z` : ""}: ${entry.about}`;
-    case "departed":
-    case "returned":
-      return entry.kind;
-  }
 }
 
 function changeText({ before, after, more, partial, origin, redacted }: ShownChange): string {

@@ -1,19 +1,10 @@
-import { guardCell, quoteCell } from "../../functions/connectors/csv/cells.ts";
 import type { ShownValue } from "../../functions/operations/shown-values.ts";
 import type { Drift } from "../../functions/operations/verify/drift.ts";
 import type { ConnectorVerdict, Verdict } from "../../functions/operations/verify/verify.ts";
+import { CSV_HEADER, csvLines, MEANINGS } from "../../functions/operations/verify/wording.ts";
 import { paint, plain } from "../terminal.ts";
 import { asText } from "./plan.ts";
 import { aligned, listed } from "./summary.ts";
-
-const MEANINGS: Record<Drift["kind"], string> = {
-  differs: "differs",
-  missing: "has no account",
-  leftover: "is a leaver's, and not deprovisioned",
-  undetermined: "cannot be judged, since a rule fails for it",
-  missed: "has a change that no poll has found",
-  held: "is gone, and the brake holds that",
-};
 
 export async function* driftLines(drifts: AsyncIterable<Drift>): AsyncGenerator<string> {
   for await (const { connector, kind, name, attributes } of drifts) {
@@ -24,19 +15,15 @@ export async function* driftLines(drifts: AsyncIterable<Drift>): AsyncGenerator<
   }
 }
 
-/** A row for each attribute that differs, or else one for the object. */
 export async function* driftRows(drifts: AsyncIterable<Drift>): AsyncGenerator<string> {
-  yield "connector,type,kind,name,attribute,expected,found";
-  for await (const { connector, type, kind, name, attributes } of drifts) {
-    const details = Object.entries(attributes).map(([attribute, { expected, found }]) => [
+  yield CSV_HEADER;
+  for await (const drift of drifts) {
+    const details = Object.entries(drift.attributes).map(([attribute, { expected, found }]) => [
       attribute,
       joined(expected),
       joined(found),
     ]);
-    for (const detail of details.length > 0 ? details : [["", "", ""]]) {
-      const cells = [connector, type, kind, plain(name), ...detail];
-      yield cells.map((cell) => quoteCell(guardCell(cell), ",")).join(",");
-    }
+    yield* csvLines({ ...drift, name: plain(drift.name) }, details);
   }
 }
 

@@ -90,7 +90,7 @@ export interface Actions {
   "/runs/:run/undo/preview": { takes: Partial<Pick<Undo, "created">>; gives: Preview };
   "/connectors/:name/pause": { takes: { paused: boolean }; gives: { paused: boolean } };
   /** These three are for approvers if the item is an approval. */
-  "/inbox/:id/answer": { takes: Answer & { choice?: number }; gives: InboxEntry };
+  "/inbox/:id/answer": { takes: Answer & { seen: string; choice?: number }; gives: InboxEntry };
   "/inbox/bulk/preview": {
     takes: Answer & ({ ids: readonly string[] } | { filter: InboxQuery; after?: string });
     gives: BulkOutlook;

@@ -10,6 +10,7 @@ import { loadLibrary } from "./library.ts";
 import { readTopologyFile } from "./read-file.ts";
 import { statedTopology } from "./stated/topology.ts";
 import type { Topology } from "./topology.ts";
+import { parseYaml } from "./yaml/syntax.ts";
 
 export interface TopologyOrigin {
   /** Where relative paths start. */
@@ -41,5 +42,7 @@ export function parseTopology(text: string, origin: TopologyOrigin): Topology {
   const metaverse = compileMetaverse(stated.types, faults);
   checkTopology(stated, metaverse, origin.folder, faults);
   faults.throwIfAny();
-  return compileTopology(stated, metaverse, origin.folder, faults);
+  // The schema has refused any alias that contains itself.
+  const asTyped = () => parseYaml(text, faults).document.toJS({ maxAliasCount: -1 });
+  return { ...compileTopology(stated, metaverse, origin.folder, faults), asTyped };
 }

@@ -21,6 +21,8 @@ export interface Topology {
   readonly connectors: readonly ConnectorPlan[];
   /** In file order, and then the computed ones, which belong to no connector. */
   readonly spaces: readonly Space[];
+  /** The file as plain data, in which every scalar is text and no `${NAME}` is filled in. */
+  asTyped(): unknown;
 }
 
 export interface IdentityType {

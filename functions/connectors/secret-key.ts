@@ -5,6 +5,7 @@ import { type Attributes, toBytes, type Value } from "../model/values.ts";
 import { passwordOf } from "./password.ts";
 
 const PREFIX = "hmac-sha256:";
+export const DIGESTS = new RegExp(`${PREFIX}[\\w-]*`, "g");
 const SHORTEST_KEY = 16;
 
 export function isDigest(value: Value): boolean {

@@ -1,3 +1,4 @@
+import type { Census } from "./census.ts";
 import type { Undo } from "./reversal.ts";
 
 export const WORK_PHASES = [
@@ -25,6 +26,8 @@ export interface RunRequest {
   readonly plan?: string;
   /** It takes another run back, and writes nothing else. */
   readonly undo?: Undo;
+  /** The login of whoever started it in the console. */
+  readonly by?: string;
 }
 
 export type Effect = "added" | "modified" | "renamed" | "deleted";
@@ -82,4 +85,6 @@ export interface RunRecord {
   readonly report?: Report;
   /** When the work that it left should be tried again, if time alone can help. */
   readonly dueAt?: number;
+  /** As it began and, once there is a report, as it ended. */
+  readonly census?: Census;
 }

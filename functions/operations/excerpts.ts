@@ -1,5 +1,5 @@
 import type { Topology } from "../config/topology.ts";
-import { isDigest } from "../connectors/secret-key.ts";
+import { DIGESTS, isDigest } from "../connectors/secret-key.ts";
 import { describe } from "../engine/labels.ts";
 import { NO_VALUES, type Value } from "../model/values.ts";
 import { getIdentities } from "../store/records/identities.ts";
@@ -17,8 +17,9 @@ export interface Excerpt {
 export type Labels = ReadonlyMap<string, string>;
 
 const VALUES_SHOWN = 10;
+export const SECRET = "(secret)";
 
-export function firstOf(values = NO_VALUES): readonly Value[] {
+export function firstOf<Item>(values: readonly Item[] = []): readonly Item[] {
   return values.slice(0, VALUES_SHOWN);
 }
 
@@ -30,7 +31,12 @@ export function excerptOf(all = NO_VALUES, labels?: Labels): Excerpt {
 
 /** A secret's digest tells a reader nothing but that two people have the same one. */
 export function withoutSecrets(values: readonly Value[]): ShownValue[] {
-  return shown(values.map((value) => (isDigest(value) ? "(secret)" : value)));
+  return shown(values.map((value) => (isDigest(value) ? SECRET : value)));
+}
+
+/** For prose, in which a rule may have put one. */
+export function withoutDigests(text: string): string {
+  return text.replace(DIGESTS, SECRET);
 }
 
 export async function labelsOf(table: Table, { types }: Topology, ids: Iterable<string>) {

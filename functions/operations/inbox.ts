@@ -5,6 +5,7 @@ import { ITEM_KINDS } from "../model/inbox.ts";
 import { fold } from "../model/values.ts";
 import { getDecisions, scanKinds } from "../store/records/inbox.ts";
 import { getManifest } from "../store/records/manifest.ts";
+import type { Table } from "../store/table.ts";
 import type { Site } from "./site.ts";
 
 export interface ShownItem extends Pick<InboxItem, "id" | "kind" | "connector" | "summary"> {
@@ -47,13 +48,20 @@ export async function* listInbox(site: Site, all = false): AsyncGenerator<ShownI
 
 export async function* findItems({ home }: Site, filter: InboxFilter): AsyncGenerator<Found[]> {
   await getManifest(home.table);
-  const matches = matcherFor(filter);
   for await (const page of scanKinds(home.table, filter.kind ?? ITEM_KINDS)) {
-    const items = page.filter(matches);
-    const pending = await getDecisions(home.table, items);
-    const found = items.map((item) => ({ item, shown: show(item, pending.get(item.id)) }));
-    yield found.filter(({ shown }) => filter.all || shown.status === "open");
+    yield await foundAmong(home.table, page, filter);
   }
+}
+
+export async function foundAmong(
+  table: Table,
+  all: readonly InboxItem[],
+  filter: InboxFilter,
+): Promise<Found[]> {
+  const items = all.filter(matcherFor(filter));
+  const pending = await getDecisions(table, items);
+  const found = items.map((item) => ({ item, shown: show(item, pending.get(item.id)) }));
+  return found.filter(({ shown }) => filter.all || shown.status === "open");
 }
 
 function matcherFor({ kind, connector, text }: InboxFilter) {

@@ -21,11 +21,13 @@ export interface RunOptions
   extends Partial<RunRequest>,
     Pick<Runtime, "onProgress" | "signal" | "asOf"> {
   readonly standIn?: StandIn;
+  /** For one who must know it before the run begins. */
+  readonly id?: string;
 }
 
 /** One cycle, from reading every connector to confirmed exports, in this process. */
 export async function run(site: Site, options: RunOptions = {}): Promise<Report> {
-  const { onProgress, signal, asOf, standIn, ...request } = options;
+  const { onProgress, signal, asOf, standIn, id, ...request } = options;
   const connections = new Connections();
   async function connect(plan: ConnectorPlan): Promise<Connector> {
     const connector = await connections.connect(plan);
@@ -44,6 +46,7 @@ export async function run(site: Site, options: RunOptions = {}): Promise<Report>
         onWrites: standIn?.onWrites,
       },
       request,
+      id,
     );
   } finally {
     await connections.close();

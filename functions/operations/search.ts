@@ -75,6 +75,24 @@ export async function search(site: Site, query: string, options: SearchOptions =
   const { table } = site.home;
   const { exact, leavers, limit = Number.POSITIVE_INFINITY } = options;
   const topology = await topologyInForce(table, site.topology);
+  const { text, matchesIn } = matcherFor(query, exact);
+
+  const hits: Hit[] = [];
+  for await (const identities of identitiesMentioning(table, text)) {
+    for (const identity of identities) {
+      const type = topology.types.get(identity.type);
+      if (!type || (identity.departed && !leavers)) continue;
+      const matches = matchesIn(type, identity);
+      if (matches.length === 0) continue;
+      if (hits.length === limit) return { hits: byLabel(hits), more: true };
+      hits.push({ ...asFound(topology, identity), matches: Object.fromEntries(matches) });
+    }
+  }
+  return { hits: byLabel(hits), more: false };
+}
+
+/** `text` is what any record that matches must hold. */
+export function matcherFor(query: string, exact = false) {
   const { name, value } = attributeAndValue(query) ?? { value: query };
   const [part, whole] = [fold(value), fold(query)];
   if (part === "") throw new RejoinError("Give some text to search for.");
@@ -84,23 +102,11 @@ export async function search(site: Site, query: string, options: SearchOptions =
     if (wanted === undefined || isBytes(held) || isDigest(held)) return false;
     return exact ? fold(held) === wanted : fold(held).includes(wanted);
   };
-
-  const hits: Hit[] = [];
-  for await (const identities of identitiesMentioning(table, value)) {
-    for (const identity of identities) {
-      const type = topology.types.get(identity.type);
-      if (!type || (identity.departed && !leavers)) continue;
-      const matches = fieldsOf(type, identity)
-        .map(
-          (field) => [field[1], firstOf(field[2].filter((held) => isMatch(field, held)))] as const,
-        )
-        .filter(([, values]) => values.length > 0);
-      if (matches.length === 0) continue;
-      if (hits.length === limit) return { hits: byLabel(hits), more: true };
-      hits.push({ ...asFound(topology, identity), matches: Object.fromEntries(matches) });
-    }
-  }
-  return { hits: byLabel(hits), more: false };
+  const matchesIn = (type: IdentityType, identity: Identity) =>
+    fieldsOf(type, identity)
+      .map((field) => [field[1], firstOf(field[2].filter((held) => isMatch(field, held)))] as const)
+      .filter(([, values]) => values.length > 0);
+  return { text: value, matchesIn };
 }
 
 function fieldsOf(type: IdentityType, identity: Identity): Field[] {

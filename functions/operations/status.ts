@@ -1,12 +1,13 @@
 import { lagSince } from "../engine/due.ts";
 import type { Report, RunRecord, RunRequest } from "../model/run.ts";
+import type { Home } from "../store/home.ts";
 import { getHealth, pausedConnectors } from "../store/records/connectors.ts";
 import { leaseHolder } from "../store/records/lease.ts";
 import { getManifest } from "../store/records/manifest.ts";
 import { getReadState, noticedAt } from "../store/records/reads.ts";
 import { latestRuns } from "../store/records/runs.ts";
 import { getLastVerification } from "../store/records/verification.ts";
-import { listInbox } from "./inbox.ts";
+import { listInbox, type ShownItem } from "./inbox.ts";
 import type { Site } from "./site.ts";
 
 export interface ShownRun {
@@ -41,12 +42,20 @@ export interface Status {
 /** The history, newest first. */
 export async function listRuns({ home }: Site, limit: number): Promise<ShownRun[]> {
   await getManifest(home.table);
-  const holder = await leaseHolder(home, Date.now());
-  const records = await latestRuns(home.table, limit);
-  return records.map((record, index) => showRun(record, index === 0 && record.id === holder));
+  const { records, running } = await withRunning(home, () => latestRuns(home.table, limit));
+  return records.map((record, index) => showRun(record, index === 0 && running(record)));
 }
 
-export async function status(site: Site): Promise<Status> {
+/** The lease is read before and after, so a run that begins or ends meanwhile is not taken for cut off. */
+export async function withRunning<Records>(home: Home, read: () => Promise<Records>) {
+  const before = await leaseHolder(home, Date.now());
+  const records = await read();
+  const holders = [before, await leaseHolder(home, Date.now())];
+  return { records, running: ({ id }: RunRecord) => holders.includes(id) };
+}
+
+/** Without `counted`, it counts the open items. */
+export async function status(site: Site, counted?: Report["inbox"]): Promise<Status> {
   const { table } = site.home;
   const [lastRun] = await listRuns(site, 1);
   const names = site.topology.connectors.map(({ name }) => name);
@@ -67,8 +76,7 @@ export async function status(site: Site): Promise<Status> {
     };
   }
 
-  const inbox = { ambiguous: 0, held: 0, approval: 0, error: 0 };
-  for await (const { kind } of listInbox(site)) inbox[kind]++;
+  const inbox = counted ?? (await countKinds(listInbox(site)));
   const openItems = Object.values(inbox).reduce((sum, count) => sum + count);
   const [last] = await latestRuns(table, 1);
   const verified = await getLastVerification(table);
@@ -88,7 +96,16 @@ export async function status(site: Site): Promise<Status> {
   };
 }
 
-function showRun({ id, startedAt, request, report }: RunRecord, isRunning: boolean): ShownRun {
+export async function countKinds(items: AsyncIterable<ShownItem> | Iterable<ShownItem>) {
+  const counts = { ambiguous: 0, held: 0, approval: 0, error: 0 };
+  for await (const { kind } of items) counts[kind]++;
+  return counts;
+}
+
+export function showRun(
+  { id, startedAt, request, report }: RunRecord,
+  isRunning: boolean,
+): ShownRun {
   const status = report?.status ?? (isRunning ? "running" : "interrupted");
   return { run: id, status, startedAt: new Date(startedAt).toISOString(), request, report };
 }

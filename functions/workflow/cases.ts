@@ -5,7 +5,8 @@ import { getItems, itemId, itemKey, putItem } from "../store/records/inbox.ts";
 import type { SpaceContext } from "./batch.ts";
 
 /** An object has at most one inbox item, and an identity one on each other topic. */
-export type Topic = "import" | "derive" | "match" | "export" | "restore" | "references";
+export const TOPICS = ["import", "derive", "match", "export", "restore", "references"] as const;
+export type Topic = (typeof TOPICS)[number];
 
 const FIRST_DELAY_MS = 60_000;
 const LONGEST_DELAY_MS = 60 * 60_000;

@@ -1,10 +1,10 @@
-import { randomBytes } from "node:crypto";
 import { StateMachine } from "aws-local-stepfunctions";
 import { type Report, type RunRequest, WORK_PHASES } from "../model/run.ts";
 import { advance } from "./advance.ts";
 import { begin, type Start } from "./begin/begin.ts";
 import type { Progress } from "./payload.ts";
 import { report } from "./report.ts";
+import { newRunId } from "./run-id.ts";
 import type { Runtime } from "./runtime.ts";
 import { stateMachine, taskState } from "./state-machine.ts";
 import { type Assignment, work } from "./work.ts";
@@ -24,6 +24,7 @@ if (!("withResolvers" in Promise)) Object.assign(Promise, { withResolvers });
 export async function runInProcess(
   runtime: Runtime,
   request: Partial<RunRequest>,
+  id = newRunId(runtime.now()),
 ): Promise<Report> {
   const definition = stateMachine({
     arnOf: (name) => name,
@@ -32,7 +33,7 @@ export async function runInProcess(
     retries: false,
   });
   const machine = new StateMachine(definition, { validationOptions: { noValidate: true } });
-  const executions: Execution[] = [{ Name: newRunId(runtime.now()), Input: request }];
+  const executions: Execution[] = [{ Name: id, Input: request }];
   let outcome: Report | undefined;
 
   const taskResourceLocalHandlers = {
@@ -71,12 +72,6 @@ function overJson<Input>(task: (input: Input) => Promise<unknown>) {
 
 function asJson(payload: unknown) {
   return JSON.parse(JSON.stringify(payload));
-}
-
-/** Such as `20270102-094532-3fa1`: in order of time, and easy to read out. */
-export function newRunId(now: number): string {
-  const time = new Date(now).toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
-  return `${time}-${randomBytes(2).toString("hex")}`;
 }
 
 function withResolvers() {

@@ -27,7 +27,7 @@ import { type Timer, timerPages } from "../store/records/timers.ts";
 import { listName, workPages } from "../store/records/work.ts";
 import type { Key, Table, Write } from "../store/table.ts";
 import { JournalDraft } from "./journal-draft.ts";
-import type { Tally } from "./tally.ts";
+import { Tally } from "./tally.ts";
 
 const NO_TERMS: readonly string[] = [];
 
@@ -58,6 +58,8 @@ export class Ledger {
   readonly #afterwards: Write[] = [];
   readonly #wakes: Wake[] = [];
   readonly #moves: Move[] = [];
+  /** It counts only once it is stored. */
+  readonly #census = new Tally();
   /** Tasks by list, then by lane. */
   #work = new Map<string, Map<string, Task[]>>();
   #enqueued = 0;
@@ -95,6 +97,7 @@ export class Ledger {
     const known = before?.anchor === after.anchor ? objectTerms(space, before) : NO_TERMS;
     this.index({ group: space.id, id: after.anchor }, objectTerms(space, after), known);
     if (before) this.#wakes.push(...wakesOfObject(space, before, after));
+    if (before?.anchor !== after.anchor) this.#census.add(`census/objects/${space.id}`);
     this.#objects.push(put(objectKey(space.id, after.anchor), after));
   }
 
@@ -109,6 +112,7 @@ export class Ledger {
     if (space.inbound.flows.some((flow) => flow.reference))
       this.enqueue("flow", space.id, { id: object.anchor });
     this.#wakes.push(...wakesOfObject(space, object));
+    this.#census.add(`census/objects/${space.id}`, -1);
     this.#goneObjects.push(remove(objectKey(space.id, object.anchor)));
   }
 
@@ -134,6 +138,7 @@ export class Ledger {
     for (const happening of happeningsOf(transition)) this.note(happening);
     this.setTimers(type, is, was);
     this.#setting.tally.addChange(type, before, after);
+    this.#census.addToCensus(type, before, after);
     if (work.length > 0) this.#changed.push(after.id);
     this.#identities.push(put(identityKey(after.id), after));
   }
@@ -202,6 +207,7 @@ export class Ledger {
     this.#work = new Map();
     this.#enqueued = 0;
     for (const writes of stages) if (writes.length > 0) await table.write(writes.splice(0));
+    this.#setting.tally.absorb(this.#census);
   }
 
   /** Finds who points to the things that changed, and has each of them looked at again. */

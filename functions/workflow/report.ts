@@ -1,8 +1,10 @@
 import { nextDue } from "../engine/due.ts";
 import { DAY_MS } from "../model/calendar.ts";
+import { pipelineOf } from "../model/census.ts";
 import { connectorOf } from "../model/ids.ts";
 import type { ConnectorReport, Report } from "../model/run.ts";
 import { addActivity } from "../store/records/activity.ts";
+import { clearHeadway } from "../store/records/headway.ts";
 import { scanInbox } from "../store/records/inbox.ts";
 import { expireJournal } from "../store/records/journal.ts";
 import { releaseLease } from "../store/records/lease.ts";
@@ -13,6 +15,7 @@ import { nextTimer } from "../store/records/timers.ts";
 import { pendingTurns } from "./advance.ts";
 import { ANNOUNCE_AGAIN_MS, announce } from "./announce/announce.ts";
 import type { Context } from "./batch.ts";
+import { closingCensus } from "./census.ts";
 import { contextFor } from "./context.ts";
 import { messageIn } from "./failure.ts";
 import { type Absences, absencesIn, obstacleTo } from "./obstacles.ts";
@@ -36,7 +39,7 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
     // A connector that was resumed just now was still left out of this run.
     const absences = new Map(progress.absences ?? (await absencesIn(context, down)));
     const record = await getRun(table, run.epoch);
-    const { open, persistent, nextRetry } = await surveyInbox(context, absences);
+    const { open, items, persistent, nextRetry } = await surveyInbox(context, absences);
     const hasFailed = failure !== undefined || down.length > 0;
     const plan = await reportOnPlan(context);
     const needsPerson = [...Object.values(open), plan?.refused ?? 0].some((count) => count > 0);
@@ -58,6 +61,7 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
     };
     await planFullReads(context, summary);
     await tidyPlans(context);
+    await clearHeadway(table);
     await forgetOlder(table, now);
     await addActivity(table, run.epoch, now, summary);
     const expiry = await enforceRetention(context);
@@ -72,7 +76,8 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
         ].reduce(earliest, nextRetry),
         now,
       );
-      await putRun(table, { ...record, report: summary, dueAt });
+      const census = { ...(await closingCensus(context, progress, record.census)), items };
+      await putRun(table, { ...record, report: summary, dueAt, census });
     }
     return summary;
   } finally {
@@ -124,11 +129,14 @@ async function reportConnectors(context: Context, { counts, down }: Progress, ab
 
 async function surveyInbox({ table }: Context, absences: Absences) {
   const open = { ambiguous: 0, held: 0, approval: 0, error: 0 };
+  const byPipeline: Record<string, number> = {};
   let persistent = 0;
   let nextRetry: number | undefined;
   for await (const items of scanInbox(table)) {
     for (const item of items.filter(({ status }) => status === "open")) {
       open[item.kind]++;
+      const pipeline = pipelineOf(item);
+      byPipeline[pipeline] = (byPipeline[pipeline] ?? 0) + 1;
       if (item.kind === "approval") nextRetry = earliest(item.expiresAt, nextRetry);
       if (item.kind !== "error") continue;
       // An entry that cannot be used has no retry: it stays so until someone mends it.
@@ -137,7 +145,7 @@ async function surveyInbox({ table }: Context, absences: Absences) {
       nextRetry = earliest(item.retryAt, nextRetry);
     }
   }
-  return { open, persistent, nextRetry };
+  return { open, items: byPipeline, persistent, nextRetry };
 }
 
 async function reasonsToWait(context: Context, absences: Absences): Promise<Map<string, string>> {

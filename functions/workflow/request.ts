@@ -10,6 +10,7 @@ export function parseRequest(input: unknown, { connectors }: Topology): RunReque
     mode: z.enum(["delta", "full"]).default("delta"),
     provision: z.boolean().default(true),
     scheduled: z.boolean().optional(),
+    by: z.string().min(1).optional(),
     connectors: z
       .array(z.enum(connectors.map(({ name }) => name)))
       .min(1)

@@ -1,9 +1,11 @@
 import type { IdentityType } from "../config/topology.ts";
+import type { CensusKey } from "../model/census.ts";
 import type { Identity } from "../model/records.ts";
 import type { Effect, Report } from "../model/run.ts";
 import type { Counts } from "./payload.ts";
 
 export type Counter =
+  | CensusKey
   | `identities/${"projected" | "joined" | "reverseJoined" | "deleted"}`
   | `${string}/${"imported" | "exported"}/${Effect}`
   | `${string}/provisional/${"staged" | "withdrawn"}`;
@@ -13,6 +15,24 @@ export class Tally {
 
   add(counter: Counter, amount = 1): void {
     this.counts[counter] = (this.counts[counter] ?? 0) + amount;
+  }
+
+  addToCensus(type: IdentityType, before: Identity | undefined, after: Identity): void {
+    const arrived = Number(!after.departed) - Number(before !== undefined && !before.departed);
+    if (arrived !== 0) this.add(`census/identities/${type.name}`, arrived);
+    for (const { id, slot } of type.spaces) {
+      const linked =
+        Number(after.links[slot] !== undefined) - Number(before?.links[slot] !== undefined);
+      if (linked !== 0) this.add(`census/linked/${id}`, linked);
+    }
+  }
+
+  /** Takes over all that another has counted. */
+  absorb({ counts }: Tally): void {
+    for (const [counter, amount] of Object.entries(counts)) {
+      this.counts[counter] = (this.counts[counter] ?? 0) + amount;
+      delete counts[counter];
+    }
   }
 
   /** Counts a departure, and provisional accounts that were staged or withdrawn. */

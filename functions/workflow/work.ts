@@ -5,6 +5,7 @@ import { remove } from "../store/records/json.ts";
 import { listName, takeWork } from "../store/records/work.ts";
 import { ConnectorDown, type Context } from "./batch.ts";
 import { openContext } from "./context.ts";
+import { trackHeadway } from "./headway.ts";
 import { type Job, type JobResult, momentOf, type Run } from "./payload.ts";
 import { isOutOfTime, type Runtime } from "./runtime.ts";
 import { isWriting, paceOf } from "./schedule.ts";
@@ -17,9 +18,13 @@ export interface Assignment {
 
 /** Works through one shard of a pending list, a batch at a time, until it or the time runs out. */
 export async function work(runtime: Runtime, { run, job }: Assignment): Promise<JobResult> {
+  const headway = trackHeadway(runtime, run, job);
   const context: Context = {
     ...(await openContext(runtime, run)),
-    progress: (done) => runtime.onProgress?.(job, done),
+    progress(done) {
+      headway.add(done);
+      runtime.onProgress?.(job, done);
+    },
   };
   const { counts } = context.tally;
   try {
@@ -32,6 +37,8 @@ export async function work(runtime: Runtime, { run, job }: Assignment): Promise<
   } catch (error) {
     if (!(error instanceof ConnectorDown)) throw error;
     return { counts, down: { connector: error.connector, message: error.message } };
+  } finally {
+    await headway.close();
   }
 }
 

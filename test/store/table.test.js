@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
 import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
+import { openMemoryOverlay } from "../../functions/store/embedded/throwaway.ts";
 import { LIMITS } from "../../functions/store/table.ts";
 import { startAws } from "../kit/aws.js";
 import { members } from "../kit/members.js";
@@ -27,6 +28,11 @@ const backEnds = {
   lmdb: () => alone(embedded()),
   DynamoDB: async () => alone((await aws.createHome()).home),
   "an overlay with no base": () => alone(openOverlayHome(undefined)),
+  "an overlay in memory": () => {
+    const base = embedded();
+    const { seed, homes } = alone(openMemoryOverlay(base));
+    return { homes: [...homes, base], seed };
+  },
   "an overlay with items in both layers": () => {
     const base = embedded();
     const overlay = openOverlayHome(base);

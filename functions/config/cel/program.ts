@@ -1,4 +1,5 @@
 import {
+  type ASTNode,
   TypeError as CelTypeError,
   type Environment,
   EvaluationError,
@@ -25,7 +26,12 @@ export interface Program {
 export type Gives = "text" | "dn";
 
 /** Parses and type-checks an expression. Throws what `causeOf` can put into words. */
-export function compileProgram(source: string, gives: Gives, library: Library): Program {
+export function compileProgram(
+  source: string,
+  gives: Gives,
+  library: Library,
+  prepare?: (ast: ASTNode) => void,
+): Program {
   const { cel } = library;
   const { ast } = cel.parse(source);
   checkCalls(ast, library);
@@ -46,6 +52,7 @@ export function compileProgram(source: string, gives: Gives, library: Library): 
 
   const dns = gives === "dn" ? [evaluate.ast] : dnArgumentsIn(evaluate.ast);
   for (const dn of dns) escapeDnValues(dn, cel);
+  prepare?.(evaluate.ast);
   useOurMethods(evaluate.ast);
   const { error, type = "dyn" } = evaluate.check();
   if (error) throw error;

@@ -15,7 +15,7 @@ export function compileTopology(
   metaverse: Metaverse,
   folder: string,
   faults: Faults,
-): Topology {
+): Omit<Topology, "asTyped"> {
   const { file } = stated;
   const spaces = compileSpaces(stated, metaverse, faults);
   const types = stated.types.map((type) => compileType(type, stated.types, spaces, metaverse));

@@ -16,8 +16,9 @@ import { find, MOST_MATCHES } from "../search/find.ts";
 import { asFound, type Found, nobodyMatches } from "../search.ts";
 import type { Site } from "../site.ts";
 import { type ExplainedAccount, explainAccounts } from "./accounts.ts";
+import { inquiryIntoIdentity, inquiryIntoObject } from "./inquiry.ts";
 import { type ExplainedObject, explainObject, whatStops } from "./object.ts";
-import { fromInbox, fromRules, type Inquiry, itemsAround, type Reason } from "./reasons.ts";
+import { fromInbox, fromRules, type Inquiry, type Reason } from "./reasons.ts";
 import { type ExplainedValue, explainValues, type Linked } from "./values.ts";
 
 export interface ExplainedIdentity extends Found {
@@ -72,20 +73,23 @@ export async function explain(site: Site, query: string, asOf = Date.now()): Pro
     };
   }
   const [[identity], [placed]] = [identities, unlinked];
-  const inquiryInto = async (...ids: string[]) => ({
-    table,
-    topology,
-    asOf,
-    items: await itemsAround(table, ids),
-  });
-  if (placed)
-    return explainObject(await inquiryInto(placed.object.anchor), placed.space, placed.object);
+  const setting = { table, topology, asOf };
+  if (placed) {
+    const { space, object } = placed;
+    return explainObject(await inquiryIntoObject(setting, space, object), space, object);
+  }
   if (!identity) throw nobodyMatches(query);
-  const anchors = Object.values(identity.links).map(({ anchor }) => anchor);
-  return explainIdentity(await inquiryInto(identity.id, ...anchors), identity);
+  const inquiry = await inquiryIntoIdentity(setting, identity);
+  return {
+    ...(await explainIdentity(inquiry, identity)),
+    ...(await latestHistory(inquiry, identity.id)),
+  };
 }
 
-async function explainIdentity(inquiry: Inquiry, identity: Identity): Promise<ExplainedIdentity> {
+export async function explainIdentity(
+  inquiry: Inquiry,
+  identity: Identity,
+): Promise<Omit<ExplainedIdentity, "history" | "earlier">> {
   const type = typeNamed(inquiry.topology, identity.type);
   const linked = await linksOf(inquiry, type, identity);
   const links = linked.map(async (one) => [
@@ -106,7 +110,6 @@ async function explainIdentity(inquiry: Inquiry, identity: Identity): Promise<Ex
     attributes: await explainValues(inquiry, type, identity, linked),
     accounts,
     reasons: others.flatMap((space) => fromInbox(inquiry, space, "identity", identity.id)),
-    ...(await latestHistory(inquiry, identity.id)),
   };
 }
 

@@ -13,7 +13,6 @@ import { getReversals } from "../../store/records/reversals.ts";
 import { latestRuns } from "../../store/records/runs.ts";
 import type { Table } from "../../store/table.ts";
 import { holdOn } from "../../workflow/restore/inbox.ts";
-import { itemsMentioning } from "../search/scan.ts";
 
 export type Cause =
   | "out of scope"
@@ -55,18 +54,6 @@ const CAUSES: Record<InboxItem["kind"], Cause> = {
   approval: "awaiting approval",
   error: "failed",
 };
-
-export async function itemsAround(table: Table, ids: readonly string[]): Promise<InboxItem[]> {
-  const found = [];
-  for await (const items of itemsMentioning(table, ids)) {
-    found.push(
-      ...items.filter((item) =>
-        ids.some((id) => isAbout(item, "object", id) || isAbout(item, "identity", id)),
-      ),
-    );
-  }
-  return found;
-}
 
 export function fromInbox({ items }: Inquiry, space: Space, side: Side, id: string): Reason[] {
   return items

@@ -2,6 +2,7 @@ import { nameOf } from "../../engine/facts.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Identity } from "../../model/records.ts";
 import { sweepAllChunks } from "../../store/chunked/tidy.ts";
+import { eraseRows } from "../../store/records/findings.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import { enterNow } from "../../store/records/journal.ts";
 import { remove } from "../../store/records/json.ts";
@@ -60,6 +61,7 @@ export async function forget(site: Site, query: string, by: string): Promise<For
     }
 
     await table.write(writes);
+    await eraseRows(table, Date.now());
     await redactMerges(erasure);
     await redactJournal(erasure);
     await purgeJournal(erasure);

@@ -36,9 +36,13 @@ const TREATMENTS: Readonly<Record<string, Treat>> = {
   rejects: ifNamed(withoutText),
   runs: ifNamed(withoutText),
   health: ifNamed(withoutText),
+  findings: ifNamed(withoutText),
+  // All of these are removed, whomever they name.
+  "finding-rows": () => ({}),
   // These hold only counts and names from the topology.
   state: () => ({}),
   activity: () => ({}),
+  headway: () => ({}),
   gates: () => ({}),
   suffixes: () => ({}),
   // The terms are the holder's own keys.

@@ -12,6 +12,7 @@ import { getById, put } from "../../store/records/json.ts";
 import { getManifest } from "../../store/records/manifest.ts";
 import type { Table } from "../../store/table.ts";
 import { type ShownItem, show } from "../inbox.ts";
+import { Forbidden } from "../refusals.ts";
 import type { Site } from "../site.ts";
 
 export interface Answer extends Pick<Decision, "answer" | "by"> {
@@ -71,7 +72,7 @@ export function decisionOn(item: InboxItem, { answer, by, choice }: Answer): Dec
 function checkVote({ id, policies, expiresAt }: ApprovalItem, { by, at }: Decision): void {
   if (!mayAnswer(policies, by)) {
     const approvers = [...new Set(policies.flatMap((policy) => policy.by))].join(", ");
-    throw new RejoinError(`You are ${by}, and item ${id} can be answered only by ${approvers}.`);
+    throw new Forbidden(`You are ${by}, and item ${id} can be answered only by ${approvers}.`);
   }
   if (at >= expiresAt) {
     throw new RejoinError(

@@ -45,7 +45,7 @@ export class InboxPage {
   }
 }
 
-async function detailed(site: Site, found: readonly Found[]): Promise<DetailedItem[]> {
+export async function detailed(site: Site, found: readonly Found[]): Promise<DetailedItem[]> {
   const items = found.map(({ item }) => item);
   const comparisons = await comparisonsFor(site, items);
   const changes = await withNames(site, items);

@@ -53,7 +53,7 @@ export function keptSince({ journalSeconds }: Topology, now: number): number {
   return Math.max(0, now - journalSeconds * 1000);
 }
 
-function connectorsIn(entry: JournalEntry): string[] {
+export function connectorsIn(entry: JournalEntry): string[] {
   const origins = entry.kind === "values" ? Object.values(entry.origins) : [];
   const owner = entry.kind === "owner" ? entry.owner : undefined;
   const places = [entry.space, owner, ...origins.flatMap(({ before, after }) => [before, after])];

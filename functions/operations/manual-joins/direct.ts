@@ -29,6 +29,14 @@ export interface Accepted
 
 /** Checks a person's wish against the state, and stores it for the next run. `by` is their login. */
 export async function direct(site: Site, wish: Wish, by: string): Promise<Accepted> {
+  const { directive, accepted } = await weigh(site, wish, by);
+  await site.home.table.write([putDirective(directive)]);
+  await site.home.table.flush();
+  return accepted;
+}
+
+/** The same, but it stores nothing. */
+export async function weigh(site: Site, wish: Wish, by: string) {
   const { table } = site.home;
   const { action, replace, asIs } = wish;
   const topology = await topologyInForce(table, site.topology);
@@ -59,10 +67,8 @@ export async function direct(site: Site, wish: Wish, by: string): Promise<Accept
   const refusal =
     needlessness(scene, related) ?? (related.length > 0 ? undefined : refusalOf(scene));
   if (refusal !== undefined) throw new RejoinError(`Cannot ${about}: ${refusal}`);
-  await table.write([putDirective(directive)]);
-  await table.flush();
   const follows = related.length > 0 ? related.map(after) : outlookOf(scene);
-  return { action, space: space.id, anchor, identity, about, follows };
+  return { directive, accepted: { action, space: space.id, anchor, identity, about, follows } };
 }
 
 /** Of the directives that no run has taken up yet, those that may change what this one meets. */

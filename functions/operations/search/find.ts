@@ -8,7 +8,7 @@ import type { Identity, StagedObject } from "../../model/records.ts";
 import { fold, NO_VALUES, type Value } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { holdersByTerm } from "../../store/records/term-index.ts";
+import { holdersByTerm, idsByTerm } from "../../store/records/term-index.ts";
 import type { Table } from "../../store/table.ts";
 import { ownersOf } from "../../workflow/links.ts";
 import { objectsNamed } from "../../workflow/names.ts";
@@ -52,6 +52,30 @@ export async function find(table: Table, topology: Topology, query: string): Pro
     if (matches.identities.length + matches.unlinked.length > 0) return matches;
   }
   return only([]);
+}
+
+/** Those whom an id, a DN, an anchor, or the whole of a join key or unique value names. It scans nothing. */
+export async function findIndexed(
+  table: Table,
+  topology: Topology,
+  query: string,
+): Promise<Identity[]> {
+  const { name, value } = attributeAndValue(query) ?? { value: query };
+  const ids = isIdentityId(query) ? [query] : [];
+  for (const type of topology.types.values()) {
+    const keys = name === undefined ? [...type.attributes.keys()] : [name];
+    const terms = [
+      ...keys.flatMap((key) => keyTermsOf(type, key, value)),
+      ...type.spaces.flatMap(({ connector, outbound }) =>
+        outbound.flows.flatMap(({ to, unique }) =>
+          unique ? uniqueTerm(connector, to, value) : [],
+        ),
+      ),
+    ];
+    ids.push(...(await idsByTerm(table, [...new Set(terms)], type.name, MOST_MATCHES)).flat());
+  }
+  const { identities } = await withOwners(table, await objectsCalled(table, topology, query));
+  return identitiesOf(table, [...identities.map(({ id }) => id), ...ids]);
 }
 
 export function isIdentityId(text: string): boolean {

@@ -1,10 +1,8 @@
 import type { Space } from "../../config/topology.ts";
 import { LANES } from "../../model/ids.ts";
-import type { InboxItem } from "../../model/inbox.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { fold } from "../../model/values.ts";
 import { identityKey } from "../../store/records/identities.ts";
-import { itemKey } from "../../store/records/inbox.ts";
 import { scanItems } from "../../store/records/json.ts";
 import { objectPartition } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
@@ -21,10 +19,6 @@ export function identitiesMentioning(table: Table, text: string) {
 export function objectsMentioning(table: Table, space: Space, text: string) {
   const partitions = LANES.map((lane) => objectPartition(space.id, lane));
   return mentioning<StagedObject>(table, partitions, [text]);
-}
-
-export function itemsMentioning(table: Table, texts: readonly string[]) {
-  return mentioning<InboxItem>(table, [itemKey("").partition], texts);
 }
 
 /** Tells whether JSON may hold any of these texts. That costs a fraction of parsing it. */

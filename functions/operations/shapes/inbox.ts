@@ -5,6 +5,8 @@ import type { AttributeDiff } from "./diff.ts";
 export interface InboxEntry extends Pick<InboxItem, "id" | "kind" | "connector" | "summary"> {
   /** It takes in the answers that no run has acted on yet. */
   readonly status: "open" | "approved" | "rejected" | "expired";
+  /** Stands for what is shown here. An answer gives it back, and is refused if the item has changed. */
+  readonly seen: string;
   /** Of an ambiguous join. */
   readonly comparison?: SideBySide;
   /** Of a hold. */

@@ -1,4 +1,5 @@
-import type { Report, WorkPhase } from "../../model/run.ts";
+import type { Ending, Findings } from "../../model/findings.ts";
+import type { Report } from "../../model/run.ts";
 import type { Texts } from "./diff.ts";
 
 /** Work that takes too long for a request: it is asked for, and then looked at until it has ended. */
@@ -22,11 +23,7 @@ export interface Preview extends TaskState {
   readonly title: string;
   /** The run that it would take back. */
   readonly undoes?: string;
-  readonly progress?: {
-    readonly phase: WorkPhase;
-    readonly subject: string;
-    readonly done: number;
-  };
+  readonly progress?: Findings["progress"];
   /** These two are known once it is done. */
   readonly report?: Report;
   readonly consequence?: string;
@@ -35,20 +32,7 @@ export interface Preview extends TaskState {
 /** Its rows are `DriftRow`s. */
 export interface DriftReport extends TaskState {
   /** Known once it is done. */
-  readonly verdict?: {
-    readonly status: "in sync" | "drift" | "failed";
-    /** Apart from the drift, the systems agreed at this time. */
-    readonly asOf: string;
-    readonly drifted: number;
-    readonly connectors: readonly {
-      readonly name: string;
-      readonly checked: number;
-      readonly drifted: number;
-      readonly inFlight: number;
-      readonly paused?: true;
-      readonly error?: string;
-    }[];
-  };
+  readonly verdict?: Ending["verdict"];
 }
 
 export interface DriftRow {
@@ -63,5 +47,6 @@ export interface DriftRow {
     readonly attribute: string;
     readonly expected: Texts;
     readonly found: Texts;
+    readonly note?: string;
   }[];
 }

@@ -3,6 +3,7 @@ import { Connections } from "../../connectors/connections.ts";
 import { isTarget } from "../../engine/consequences.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { RejoinError } from "../../model/errors.ts";
+import type { Findings } from "../../model/findings.ts";
 import { type Activity, listActivity, WINDOW_MS } from "../../store/records/activity.ts";
 import { getHealth, pausedConnectors } from "../../store/records/connectors.ts";
 import { getConsents } from "../../store/records/consents.ts";
@@ -11,6 +12,7 @@ import { RECENT_MS } from "../../store/records/recent.ts";
 import {
   getLastVerification,
   type LastVerification,
+  putInSyncAt,
   putLastVerification,
 } from "../../store/records/verification.ts";
 import { typeNamed } from "../../workflow/batch.ts";
@@ -18,10 +20,12 @@ import { inboundViews } from "../../workflow/references/inbound.ts";
 import { outboundViews } from "../../workflow/references/outbound.ts";
 import { topologyInForce } from "../../workflow/retired.ts";
 import type { Site } from "../site.ts";
+import { closeFindings, openFindings, Rows } from "../tasks/findings.ts";
 import { type Branch, Branches } from "./branches.ts";
 import { type Drift, driftIn } from "./drift.ts";
 import { InFlight, type Suspect } from "./in-flight.ts";
 import { isUnstaged, type Sighted, sightEverything, sightRecent } from "./sightings.ts";
+import { driftRow } from "./stored-report.ts";
 
 const SUSPECTS_AT_ONCE = 10_000;
 const PATIENCE_MS = 2 * 60_000;
@@ -32,6 +36,8 @@ export interface VerifyOptions {
   /** Looks only at what has changed in so many of the last seconds. */
   readonly withinSeconds?: number;
   readonly signal?: AbortSignal;
+  /** Where its report goes, if it was asked for in the console. */
+  readonly task?: Findings;
 }
 
 export interface Verdict {
@@ -60,6 +66,7 @@ export class Verification {
   readonly #options: VerifyOptions;
   readonly #startedAt = Date.now();
   readonly #connectors: Record<string, ConnectorVerdict> = {};
+  readonly #rows = new Rows();
   #verdict?: Promise<Verdict>;
 
   constructor(site: Site, options: VerifyOptions = {}) {
@@ -71,6 +78,13 @@ export class Verification {
   }
 
   async *drift(): AsyncGenerator<Drift> {
+    for await (const drift of this.#driftOfAll()) {
+      this.#rows.add(() => driftRow(drift));
+      yield drift;
+    }
+  }
+
+  async *#driftOfAll(): AsyncGenerator<Drift> {
     const { home } = this.#site;
     const site = { home, topology: await topologyInForce(home.table, this.#site.topology) };
     const paused = await pausedConnectors(home.table);
@@ -98,8 +112,26 @@ export class Verification {
 
   /** To be called once `drift` has ended. That of a whole verification is stored. */
   conclude(): Promise<Verdict> {
-    this.#verdict ??= this.#sumUp();
+    this.#verdict ??= this.#sumUp().then((verdict) => this.#store(verdict));
     return this.#verdict;
+  }
+
+  async #store(verdict: Verdict): Promise<Verdict> {
+    const { withinSeconds, task } = this.#options;
+    if (withinSeconds !== undefined) return verdict;
+    const { table } = this.#site.home;
+    const findings =
+      task ?? (await openFindings(table, { kind: "verification", startedAt: this.#startedAt }));
+    const { status, asOf, drifted } = verdict;
+    // A branch is named by its DN, which may hold a person's values.
+    const connectors = Object.entries(verdict.connectors).map(
+      ([name, { branches, ...counts }]) => ({ name, ...counts }),
+    );
+    await closeFindings(table, findings, this.#rows, {
+      verdict: { status, asOf, drifted, connectors },
+    });
+    if (status === "in sync") await putInSyncAt(table, asOf);
+    return verdict;
   }
 
   async #sumUp(): Promise<Verdict> {

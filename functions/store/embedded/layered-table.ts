@@ -91,6 +91,6 @@ function merge(below: readonly Item[], above: readonly Item[]): readonly Item[] 
 }
 
 /** JavaScript compares UTF-16 units, which puts emoji before some letters that UTF-8 puts first. */
-function compareUtf8(left: string, right: string): number {
+export function compareUtf8(left: string, right: string): number {
   return Buffer.from(left).compare(Buffer.from(right));
 }

@@ -15,6 +15,8 @@ export interface Activity {
   /** The last run that was counted, so that a report made twice counts once. */
   readonly epoch: number;
   readonly connectors: Readonly<Record<string, Traffic>>;
+  /** The longest of those runs. */
+  readonly lagSeconds?: number;
 }
 
 export async function addActivity(table: Table, epoch: number, now: number, report: Report) {
@@ -37,7 +39,8 @@ export async function addActivity(table: Table, epoch: number, now: number, repo
   }
   const [oldest = []] = known ? [] : await table.query([{ partition: PARTITION, limit: 300 }]);
   const expired = oldest.filter(({ sort }) => sort < sortOf(now - KEPT_MS));
-  await table.write([put(key, { from, epoch, connectors }), ...expired.map(remove)]);
+  const lagSeconds = Math.max(report.lagSeconds, known?.lagSeconds ?? 0);
+  await table.write([put(key, { from, epoch, connectors, lagSeconds }), ...expired.map(remove)]);
 }
 
 /** The windows in which anything happened, oldest first, for about a day back. */

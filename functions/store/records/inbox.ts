@@ -45,13 +45,17 @@ export function scanInbox(table: Table) {
 }
 
 /** Holds, then approvals, then the rest. Ambiguous joins and errors come together or not at all. */
-export async function* scanKinds(table: Table, kinds: readonly InboxItem["kind"][]) {
+export function rangesOf(kinds: readonly InboxItem["kind"][]) {
   const prefixes = [
     ...(kinds.includes("held") ? [INITIALS.held] : []),
     ...(kinds.includes("approval") ? [INITIALS.approval] : []),
     ...(kinds.includes("ambiguous") || kinds.includes("error") ? LANES : []),
   ];
-  for (const prefix of prefixes) yield* scan<InboxItem>(table, { partition: "inbox", prefix });
+  return prefixes.map((prefix) => ({ partition: "inbox", prefix }));
+}
+
+export async function* scanKinds(table: Table, kinds: readonly InboxItem["kind"][]) {
+  for (const range of rangesOf(kinds)) yield* scan<InboxItem>(table, range);
 }
 
 /** An item has one answer, the last that was given, but an approval has one from each approver. */

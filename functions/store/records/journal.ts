@@ -3,7 +3,7 @@ import { LANES } from "../../model/ids.ts";
 import type { Happening, JournalEntry } from "../../model/journal.ts";
 import type { Item, Table, Write } from "../table.ts";
 import { remove, scanItems } from "./json.ts";
-import { packPage, unpackPage } from "./pages.ts";
+import { packPage, textOfPage } from "./pages.ts";
 
 // The journal lies in compressed pages by time, in the lane of the identity that they are about.
 // A page starts with the beginnings of its identities' ids, so one person's history opens few.
@@ -38,7 +38,7 @@ export async function journalPages({ at, run, order }: Stamp, happenings: readon
     for (let start = 0; start < all.length; start += ENTRIES_IN_A_PAGE) {
       const place = `${order}.${String(start).padStart(8, "0")}`;
       const key = {
-        partition: partitionOf(lane),
+        partition: journalPartition(lane),
         sort: [timeKey(at), place, randomUUID(), run].join("#"),
       };
       pages.push(pageOf(key, all.slice(start, start + ENTRIES_IN_A_PAGE)));
@@ -77,20 +77,33 @@ export async function* journalOf(
   { since, run, identity }: JournalQuery,
 ) {
   const range = {
-    partition: partitionOf(lane),
+    partition: journalPartition(lane),
     after: since === undefined ? undefined : timeKey(since),
   };
   for await (const pages of scanItems(table, range, PAGES_AT_ONCE)) {
     for (const page of pages) {
-      const [time = "", , , ...rest] = page.sort.split("#");
-      const stamp = { at: Date.parse(time), run: rest.join("#") };
-      const end = page.value.indexOf(" ");
+      const stamp = stampOf(page);
       if (run !== undefined && stamp.run !== run) continue;
-      if (identity && !page.value.slice(0, end).includes(identity.slice(0, ID_START))) continue;
-      const happenings = unpackPage<Happening>(page.value.slice(end + 1));
+      if (identity && !mayName(page, identity)) continue;
+      const happenings = happeningsIn(page);
       yield { key: { partition: page.partition, sort: page.sort }, stamp, happenings };
     }
   }
+}
+
+export function stampOf({ sort }: Item): Omit<Stamp, "order"> {
+  const [time = "", , , ...rest] = sort.split("#");
+  return { at: Date.parse(time), run: rest.join("#") };
+}
+
+export function mayName({ value }: Item, identity: string): boolean {
+  return value.slice(0, value.indexOf(" ")).includes(identity.slice(0, ID_START));
+}
+
+/** With `kind`, a page that has none of that kind is not parsed, and reads as empty. */
+export function happeningsIn({ value }: Item, kind?: Happening["kind"]): Happening[] {
+  const text = textOfPage(value.slice(value.indexOf(" ") + 1));
+  return kind && !text.includes(`"kind":"${kind}"`) ? [] : JSON.parse(text);
 }
 
 /** The entries that answer a query, oldest first. Each lane has one page open at a time. */
@@ -130,7 +143,7 @@ export async function expireJournal(table: Table, time: number): Promise<number 
   // Most runs have nothing to remove, and find that out from one page in each lane.
   for (let limit = 1; ; limit = PAGES_AT_ONCE) {
     const lanes = await table.query(
-      JOURNAL_LANES.map((lane) => ({ partition: partitionOf(lane), limit })),
+      JOURNAL_LANES.map((lane) => ({ partition: journalPartition(lane), limit })),
     );
     const sorts = lanes
       .flat()
@@ -143,10 +156,10 @@ export async function expireJournal(table: Table, time: number): Promise<number 
   }
 }
 
-function timeKey(time: number): string {
+export function timeKey(time: number): string {
   return new Date(time).toISOString();
 }
 
-function partitionOf(lane: string): string {
+export function journalPartition(lane: string): string {
   return `journal#${lane}`;
 }

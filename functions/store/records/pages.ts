@@ -28,5 +28,9 @@ export async function packPage(list: string): Promise<string> {
 }
 
 export function unpackPage<T>(page: string): T[] {
-  return JSON.parse(inflateRawSync(Buffer.from(page, "base64")).toString());
+  return JSON.parse(textOfPage(page));
+}
+
+export function textOfPage(page: string): string {
+  return inflateRawSync(Buffer.from(page, "base64")).toString();
 }

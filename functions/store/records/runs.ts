@@ -27,10 +27,11 @@ export async function findRun(table: Table, id: string): Promise<RunRecord | und
   return undefined;
 }
 
-/** Newest first. */
-export async function latestRuns(table: Table, limit: number): Promise<RunRecord[]> {
-  const [items = []] = await table.query([{ partition: PARTITION, limit }]);
-  return items.map((item) => JSON.parse(item.value));
+/** Newest first, and with `before` from the one before that epoch. */
+export async function latestRuns(table: Table, limit: number, before?: number) {
+  const after = before === undefined ? undefined : keyOf(before).sort;
+  const [items = []] = await table.query([{ partition: PARTITION, after, limit }]);
+  return items.map((item): RunRecord => JSON.parse(item.value));
 }
 
 function keyOf(epoch: number): Key {

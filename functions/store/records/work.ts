@@ -11,6 +11,7 @@ import { put, removeAll, scanItems } from "./json.ts";
 const PARTITION = "work";
 const PAGE_CHARACTERS = 30_000;
 const PAGES_AT_ONCE = 16;
+const PAGES_COUNTED = 100;
 
 interface Page {
   /** Roughly how many objects its tasks stand for. */
@@ -92,6 +93,22 @@ export async function lanesWithWork(table: Table, list: string): Promise<string[
     LANES.map((lane) => ({ partition: PARTITION, prefix: `${list}#${lane}#`, limit: 1 })),
   );
   return LANES.filter((_, index) => found[index]?.length);
+}
+
+/** Roughly how many objects wait on a list, as far as its first pages in each lane go, and since when. */
+export async function backlogOf(table: Table, list: string) {
+  const lanes = await table.query(
+    LANES.map((lane) => ({
+      partition: PARTITION,
+      prefix: `${list}#${lane}#`,
+      limit: PAGES_COUNTED,
+    })),
+  );
+  const pages = lanes.flat();
+  // The weight comes first in a page, and the tasks need not be parsed for it.
+  const weights = pages.map(({ value }) => Number.parseInt(value.slice('{"weight":'.length), 10));
+  const epochs = pages.map(({ sort }) => Number.parseInt(sort.split("#")[2] ?? "", 10));
+  return { size: weights.reduce((sum, weight) => sum + weight, 0), epoch: Math.min(...epochs) };
 }
 
 export async function moveWork(table: Table, from: string, to: string): Promise<void> {

@@ -10,6 +10,7 @@ import { latestRuns, putRun } from "../../store/records/runs.ts";
 import { listName, listsWithWork, moveWork } from "../../store/records/work.ts";
 import { advance, pendingTurns } from "../advance.ts";
 import type { Context } from "../batch.ts";
+import { inheritedCensus } from "../census.ts";
 import { leaseEnd, openContext } from "../context.ts";
 import { applyDirectives } from "../directives/apply.ts";
 import type { Progress, Run } from "../payload.ts";
@@ -50,6 +51,7 @@ export async function begin(runtime: Runtime, { execution, input }: Start): Prom
     await enterInHistory(runtime, run);
     await takeUpTopology(runtime, run);
     const context = await openContext(runtime, run);
+    noteStarter(context);
     await takeUpPlan(context);
     // An undo writes nothing else, so what people have asked for waits for the next run.
     if (!request.undo) {
@@ -84,7 +86,13 @@ async function enterInHistory({ home: { table }, topology, now }: Runtime, run: 
     startedAt,
     since,
     failuresBefore,
+    census: inheritedCensus(last),
   });
+}
+
+function noteStarter({ run: { request }, ledger }: Context): void {
+  const { by, mode } = request;
+  if (by) ledger.note({ kind: "decision", by, action: "start", about: `a ${mode} run` });
 }
 
 /** A phase relies on those before it. Without them it could export half of a change of rules. */

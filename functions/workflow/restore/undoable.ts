@@ -5,7 +5,7 @@ import { findRun } from "../../store/records/runs.ts";
 import type { Table } from "../../store/table.ts";
 
 /** The workers of one run may not agree on the time. */
-const CLOCK_SKEW_MS = 60_000;
+export const CLOCK_SKEW_MS = 60_000;
 
 /** Where in the journal a run begins. Throws unless the journal still has all of it. */
 export async function startOf(table: Table, topology: Topology, run: string, now: number) {

@@ -1,0 +1,11 @@
+import { RejoinError } from "../model/errors.ts";
+
+// Refusals that a face may want to tell apart.
+
+export class NotFound extends RejoinError {}
+
+/** This person may not do that. */
+export class Forbidden extends RejoinError {}
+
+/** Things are no longer as the person saw them, or the same is under way already. */
+export class Conflict extends RejoinError {}
