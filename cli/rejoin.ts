@@ -58,9 +58,14 @@ withRunOptions(program.command("plan"))
 
 program
   .command("serve")
-  .description("poll and run until stopped")
-  .option("--port <number>", "the loopback port that shows the status; 0 for any", "0")
-  .option("--verify-every <time>", "how often to verify everything", "24h")
+  .description("open the console, and poll and run until stopped")
+  .option(
+    "--host <address>",
+    "where the console listens; beyond loopback it takes sign-in",
+    "127.0.0.1",
+  )
+  .option("--port <number>", "the console's port; 0 for any", "0")
+  .option("--verify-every <time>", "how often to verify everything (default: 24h)")
   .action(async (_, command) =>
     (await import("./commands/serve.ts")).serveCommand(command.optsWithGlobals()),
   );

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { userInfo } from "node:os";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { commandIn, startCommand } from "../kit/command.js";
 import { mirror } from "../kit/mirror.js";
@@ -89,9 +90,21 @@ describe.skipIf(!hasSlapd)("serve", () => {
     await titleBecomes("LEAD");
   });
 
-  it("shows the status only at the address that it printed", async () => {
+  it("opens the console to the printed token, and runs for it between its own runs", async () => {
     const { url } = await serving();
-    expect(await (await fetch(url)).json()).toHaveProperty("connectors.source.polledAt");
-    expect((await fetch(new URL("/", url))).status).toBe(401);
+    const headers = {
+      authorization: `Bearer ${new URL(url).searchParams.get("token")}`,
+      "content-type": "application/json",
+    };
+    const ask = async (path, init) =>
+      (await fetch(new URL(path, url), { headers, ...init })).json();
+    expect((await fetch(new URL("/api/overview", url))).status).toBe(401);
+    const { run } = await ask("/api/runs", { method: "POST", body: "{}" });
+    await eventually(async () =>
+      expect(await ask(`/api/runs/${run}`)).toMatchObject({
+        status: "ok",
+        by: userInfo().username,
+      }),
+    );
   });
 });

@@ -71,8 +71,7 @@ async function* inLane(
 ): AsyncGenerator<Stretch<JournalEntry>> {
   const [, behind, key] = PLACE.exec(place ?? `0 ${timeKey(since)}`) ?? [];
   if (key === undefined) throw badCursor();
-  const after = key < timeKey(since) ? timeKey(since) : key;
-  const range = { partition: journalPartition(JOURNAL_LANES[index] ?? ""), after };
+  const range = { partition: journalPartition(JOURNAL_LANES[index] ?? ""), after: key };
   const isWanted = (entry: JournalEntry) =>
     (!kind || entry.kind === kind) && (!connector || connectorsIn(entry).includes(connector));
 
@@ -81,7 +80,7 @@ async function* inLane(
       const stamp = stampOf(page);
       if (stamp.at > until) return;
       const justBefore = page.sort.slice(0, -1);
-      const happenings = stamp.run === run ? happeningsIn(page, kind) : [];
+      const happenings = stamp.run === run && stamp.at >= since ? happeningsIn(page, kind) : [];
       const found = happenings
         .map((one, at) => [`${index}:${at + 1} ${justBefore}`, { ...stamp, ...one }] as const)
         .slice(justBefore === key ? Number(behind) : 0)
