@@ -24,10 +24,8 @@ export async function withConsole(
     assets: ASSETS,
   });
   try {
-    const behind = address.startsWith(`${origin}/`)
-      ? []
-      : [`Listening at ${origin}, for its proxy.`];
-    await printLines([`Serving at ${address}`, ...behind]);
+    const isProxied = new URL(address).origin !== origin;
+    await printLines([`Serving at ${isProxied ? `${origin} for ${address}` : address}`]);
     await action();
   } finally {
     close();

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { watchFile } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { localDesk } from "../../console/api/local-desk.ts";
 import { loadTopology } from "../../functions/config/load.ts";
 import { messageOf, RejoinError } from "../../functions/model/errors.ts";
@@ -56,6 +57,9 @@ async function serveHere(opened: Site, flags: ServeFlags, verifySeconds: number)
     try {
       site = { ...site, topology: await loadTopology(file) };
       log(`Taking up the changed ${file}.`);
+      if (!isDeepStrictEqual(site.topology.console, opened.topology.console)) {
+        log('The change under "console" takes effect when serve is started again.');
+      }
       restart.abort();
     } catch (error) {
       log(`Going on under the topology as it was:\n${messageOf(error)}`);
