@@ -46,7 +46,7 @@ export async function listen({
 }
 
 /** Beyond loopback it takes sign-in, and TLS in front. */
-export function refuseExposure(host: string, audience: Audience): void {
+function refuseExposure(host: string, audience: Audience): void {
   if (isLoopback(host)) return;
   if (!("team" in audience)) {
     throw new RejoinError(

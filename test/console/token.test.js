@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { get } from "node:http";
-import { describe, expect, it } from "vitest";
-import { refuseExposure } from "../../console/listen.ts";
+import { get, Server } from "node:http";
+import { describe, expect, it, vi } from "vitest";
+import { listen } from "../../console/listen.ts";
 import { Visitor } from "../kit/visitor.js";
 import { listening, PAGE } from "./listening.js";
 
-async function served() {
-  const server = await listening({ person: "ann" });
+async function served(parts) {
+  const server = await listening({ person: "ann" }, parts);
   const token = new URL(server.address).searchParams.get("token");
   return { ...server, token, bearer: { authorization: `Bearer ${token}` } };
 }
@@ -131,6 +131,18 @@ describe("the guards", () => {
     },
   );
 
+  it("keep an unforeseen fault for the log", async () => {
+    const site = () => {
+      throw new TypeError("Something inside");
+    };
+    const { origin, bearer, logged } = await served({ desk: { site } });
+    const response = await fetch(`${origin}/api/overview`, { headers: bearer });
+
+    expect(response.status).toBe(500);
+    expect(await response.text()).not.toContain("inside");
+    expect(logged).toEqual([expect.stringContaining("Something inside")]);
+  });
+
   it.each(["/missing.js", "/..%2Fapp.js", "/api/nothing"])("find nothing at %s", async (path) => {
     const { origin, bearer } = await served();
     const response = await fetch(origin + path, { headers: bearer });
@@ -143,16 +155,26 @@ describe("the guards", () => {
 describe("listening beyond loopback", () => {
   const team = (url) => ({ team: { url, signIn: {} } });
 
+  /** No socket is bound, even if the guard fails. */
+  function tryToListen(host, audience) {
+    const binding = vi.spyOn(Server.prototype, "listen").mockImplementation(() => {
+      throw new Error("It would have listened");
+    });
+    return listen({ host, port: 0, audience }).finally(() => binding.mockRestore());
+  }
+
   it.each(["0.0.0.0", "::", "", "192.0.2.1", "127.example.test"])(
     "on %j is refused without sign-in",
-    (host) => {
-      expect(() => refuseExposure(host, { person: "ann" })).toThrow(/only on loopback/);
+    async (host) => {
+      await expect(tryToListen(host, { person: "ann" })).rejects.toThrow(/only on loopback/);
     },
   );
 
-  it("also takes an https address", () => {
-    expect(() => refuseExposure("0.0.0.0", team())).toThrow(/TLS/);
-    expect(() => refuseExposure("0.0.0.0", team("http://localhost:8080"))).toThrow(/TLS/);
-    expect(() => refuseExposure("0.0.0.0", team("https://example.test"))).not.toThrow();
+  it("also takes an https address", async () => {
+    const tryWith = (url) => expect(tryToListen("0.0.0.0", team(url))).rejects;
+
+    await tryWith(undefined).toThrow(/TLS/);
+    await tryWith("http://localhost:8080").toThrow(/TLS/);
+    await tryWith("https://example.test").toThrow("It would have listened");
   });
 });
