@@ -1,6 +1,7 @@
-import { digestOf } from "../../model/ids.ts";
+import { digestOf, spaceId } from "../../model/ids.ts";
 import type { InboxItem, ShownChange } from "../../model/inbox.ts";
-import type { AttributeDiff } from "../shapes/diff.ts";
+import { ON_IDENTITIES } from "../../model/work.ts";
+import type { AttributeDiff, Place } from "../shapes/diff.ts";
 import type { InboxEntry } from "../shapes/inbox.ts";
 import { counting } from "../texts.ts";
 import { answersTo, type Decider, joinsFor } from "./offers.ts";
@@ -13,6 +14,7 @@ export function entryOf(decider: Decider, item: InboxItem, shown: DetailedItem):
   return {
     ...{ id, kind, connector, summary, status },
     seen: digestOfItem(item),
+    about: subjectOf(item),
     ...detailsOf(item, shown),
     answers: answersTo(decider, item, comparison?.subject),
     joins: item.kind === "ambiguous" ? joinsFor(decider, item) : [],
@@ -25,15 +27,28 @@ export function digestOfItem(item: InboxItem): string {
   return digestOf(JSON.stringify([item.id, item.summary, candidates]), 8);
 }
 
+function subjectOf(item: InboxItem): Place | undefined {
+  if (item.kind === "held" || !item.retry) return undefined;
+  return placeOf(item, item.retry.task.id, ON_IDENTITIES.has(item.retry.step));
+}
+
+function placeOf({ connector, type }: InboxItem, id: string, isIdentity: boolean): Place {
+  return isIdentity ? { identity: id } : { space: spaceId(connector, type), anchor: id };
+}
+
 function detailsOf(item: InboxItem, shown: DetailedItem): Partial<InboxEntry> {
   switch (item.kind) {
     case "ambiguous": {
-      const candidates = item.candidates.map(({ label, unavailable }) => ({ label, unavailable }));
+      const candidates = item.candidates.map(({ id, side, label, unavailable }) => ({
+        label,
+        place: placeOf(item, id, side === "identity"),
+        unavailable,
+      }));
       return { comparison: shown.comparison && { ...shown.comparison, candidates } };
     }
     case "held": {
-      const { hazard, cause, count, sample } = item;
-      return { hold: { hazard, cause, count, sample } };
+      const { hazard, cause, count, sample, undone } = item;
+      return { hold: { hazard, cause, count, sample, undone } };
     }
     case "approval": {
       const { changes = [], approvedBy = [] } = shown;

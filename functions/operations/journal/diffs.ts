@@ -16,7 +16,7 @@ export async function diffsOf(
 }
 
 export function diffOf(entry: ShownEntry): Diff {
-  const { kind, at, run, space, identity: id, label, changes = {} } = entry;
+  const { kind, at, run, space, anchor, identity: id, label, changes = {} } = entry;
   const write = entry.kind === "write" ? entry : undefined;
   return {
     kind,
@@ -24,6 +24,7 @@ export function diffOf(entry: ShownEntry): Diff {
     summary: headOf(entry),
     connector: space && connectorOf(space),
     identity: id && label ? { id, label } : undefined,
+    object: space && anchor && write?.type !== "delete" ? { space, anchor } : undefined,
     attributes: Object.entries(changes).map(([name, change]) =>
       attributeDiff(name, change, write?.ruled?.includes(name)),
     ),

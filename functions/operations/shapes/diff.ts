@@ -21,6 +21,14 @@ export interface Person {
   readonly label: string;
 }
 
+export interface ObjectPlace {
+  readonly space: string;
+  readonly anchor: string;
+}
+
+/** Where to look something up: an identity by its id, or an object. */
+export type Place = { readonly identity: string } | ObjectPlace;
+
 /** One thing that happened, or that would: in a run, a timeline or a preview. */
 export interface Diff {
   readonly kind: JournalEntry["kind"] | "adopted" | "item" | "unowned" | "not restored";
@@ -30,6 +38,8 @@ export interface Diff {
   readonly summary: string;
   readonly connector?: string;
   readonly identity?: Person;
+  /** Absent in a preview, and for an account that it deleted. */
+  readonly object?: ObjectPlace;
   readonly attributes: readonly AttributeDiff[];
   /** Absent in a preview. */
   readonly at?: string;

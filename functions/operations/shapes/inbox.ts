@@ -1,12 +1,14 @@
 import type { InboxItem } from "../../model/inbox.ts";
 import type { Directive } from "../../model/manual-join.ts";
-import type { AttributeDiff } from "./diff.ts";
+import type { AttributeDiff, Place } from "./diff.ts";
 
 export interface InboxEntry extends Pick<InboxItem, "id" | "kind" | "connector" | "summary"> {
   /** It takes in the answers that no run has acted on yet. */
   readonly status: "open" | "approved" | "rejected" | "expired";
   /** Stands for what is shown here. An answer gives it back, and is refused if the item has changed. */
   readonly seen: string;
+  /** Whom or what it is about. Absent for a hold, and for a fault in a read. */
+  readonly about?: Place;
   /** Of an ambiguous join. */
   readonly comparison?: SideBySide;
   /** Of a hold. */
@@ -15,6 +17,8 @@ export interface InboxEntry extends Pick<InboxItem, "id" | "kind" | "connector" 
     readonly cause: string;
     readonly count: number;
     readonly sample: readonly string[];
+    /** The run that was undone, where it is not the brake that holds. */
+    readonly undone?: string;
   };
   readonly approval?: {
     readonly event: string;
@@ -35,7 +39,11 @@ export interface InboxEntry extends Pick<InboxItem, "id" | "kind" | "connector" 
 /** The one who waits beside the candidates. */
 export interface SideBySide {
   readonly subject: string;
-  readonly candidates: readonly { readonly label: string; readonly unavailable?: string }[];
+  readonly candidates: readonly {
+    readonly label: string;
+    readonly place: Place;
+    readonly unavailable?: string;
+  }[];
   readonly rows: readonly {
     readonly attribute: string;
     readonly subject: readonly string[];

@@ -1,5 +1,6 @@
 import type { Ending, Findings } from "../../model/findings.ts";
-import type { Report } from "../../model/run.ts";
+import type { Undo } from "../../model/reversal.ts";
+import type { Report, RunRequest } from "../../model/run.ts";
 import type { Texts } from "./diff.ts";
 
 /** Work that takes too long for a request: it is asked for, and then looked at until it has ended. */
@@ -23,6 +24,9 @@ export interface Preview extends TaskState {
   readonly title: string;
   /** The run that it would take back. */
   readonly undoes?: string;
+  /** What was asked for, so that the same can be started. */
+  readonly wish?: Pick<RunRequest, "mode" | "provision" | "connectors">;
+  readonly created?: Undo["created"];
   readonly progress?: Findings["progress"];
   /** These two are known once it is done. */
   readonly report?: Report;

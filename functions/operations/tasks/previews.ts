@@ -42,6 +42,12 @@ async function shown({ home }: Site, findings: Findings): Promise<Preview> {
     ...(await taskStateOf(home.table, findings)),
     title: request ? `Preview: ${titleOf(request)}` : "Preview",
     undoes: request?.undo?.run,
+    wish: request && {
+      mode: request.mode,
+      provision: request.provision,
+      connectors: request.connectors,
+    },
+    created: request?.undo?.created,
     progress,
     report: ending?.report,
     consequence: ending?.report && consequenceOf(ending.report),
