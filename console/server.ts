@@ -67,11 +67,15 @@ function app(assets: string, access: Access): Hono {
     const type = getMimeType(name) ?? "application/octet-stream";
     return context.body(await readFile(path), 200, { "Content-Type": type });
   }
-  return new Hono()
-    .get("/:file{[\\w-]+\\.\\w+}", (context) => send(context, context.req.param("file")))
-    .get("/", async (context) =>
-      (await access.userOf(context)) ? send(context, "index.html") : access.greet(context),
-    );
+  return (
+    new Hono()
+      // Under its own name the page would skip the greeting, and reload for ever at each 401.
+      .get("/index.html", (context) => context.notFound())
+      .get("/:file{[\\w-]+\\.\\w+}", (context) => send(context, context.req.param("file")))
+      .get("/", async (context) =>
+        (await access.userOf(context)) ? send(context, "index.html") : access.greet(context),
+      )
+  );
 }
 
 function tooLarge(): never {

@@ -11,6 +11,7 @@ const command = new Command("npm run synth --")
   .option("--variable <name=value>", "fills in a variable of the file; never a secret", addVariable)
   .option("--runbook-url <url>", "where docs/runbook.md is published, for the alarms' links")
   .option("--no-schedules", "runs nothing until someone starts it")
+  .option("--console", "hosts the web console; the file must have sign-in")
   .parse();
 const options = command.opts<{
   config: string;
@@ -18,6 +19,7 @@ const options = command.opts<{
   variable?: Variables;
   runbookUrl?: string;
   schedules: boolean;
+  console?: boolean;
 }>();
 
 // The context is here and not in cdk.json, which only the CDK command reads.
@@ -36,6 +38,7 @@ try {
     variables: options.variable,
     runbookUrl: options.runbookUrl,
     schedules: options.schedules,
+    console: options.console,
   });
   new CfnOutput(stack, "StateMachine", { value: rejoin.stateMachine.stateMachineArn });
   new CfnOutput(stack, "AlarmTopic", { value: rejoin.alarmTopic.topicArn });

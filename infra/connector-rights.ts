@@ -38,7 +38,7 @@ export function grantAnnounce(grantee: IGrantable, { sns, webhook }: AnnounceSet
   if (secret) grantSecret(grantee, secret);
 }
 
-function grantSecret(grantee: IGrantable, { service, id }: SecretReference): void {
+export function grantSecret(grantee: IGrantable, { service, id }: SecretReference): void {
   const isArn = id.startsWith("arn:");
   const here = `arn:${Aws.PARTITION}:${service}:${Aws.REGION}:${Aws.ACCOUNT_ID}`;
   if (service === "ssm") {

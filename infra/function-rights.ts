@@ -14,6 +14,7 @@ export const CONNECTING: readonly HandlerName[] = [
   "AuxiliarySync",
   "Export",
   "Verify",
+  "ConsoleTask",
 ];
 
 /** To read, and to hold the lease, which is a conditional put. */
@@ -38,6 +39,7 @@ export function grantFunction(
       if (announce) grantAnnounce(grantee, announce);
       break;
     case "Verify":
+    case "ConsoleTask":
       for (const plan of connectors) grantConnect(grantee, plan);
       break;
     case "Stage":

@@ -1,6 +1,5 @@
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { Duration, RemovalPolicy, Stack, Stage, Validations } from "aws-cdk-lib";
+import { join } from "node:path";
+import { Duration, RemovalPolicy, Stack, Validations } from "aws-cdk-lib";
 import { Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import type { IKey } from "aws-cdk-lib/aws-kms";
 import * as lambda from "aws-cdk-lib/aws-lambda";
@@ -12,7 +11,7 @@ import {
   TOPOLOGY_FILE,
 } from "../functions/handlers/lambda/deployment.ts";
 import { FUNCTIONS } from "../functions/workflow/state-machine.ts";
-import { moduleOf, writeBundle } from "./bundle.ts";
+import { bundleFolderOf, moduleOf, writeBundle } from "./bundle.ts";
 import { allowKeyThrough } from "./customer-key.ts";
 import { CONNECTING, grantFunction } from "./function-rights.ts";
 import { grantNetworkInterfaces } from "./network.ts";
@@ -45,27 +44,34 @@ export class Functions extends Construct {
   readonly logGroup: LogGroup;
   /** The path of the topology file as the functions have it. */
   readonly topologyFile: string;
+  readonly #props: FunctionsProps;
   readonly #byName = new Map<HandlerName, lambda.Function>();
 
   constructor(scope: Construct, id: string, props: FunctionsProps) {
     super(scope, id);
+    this.#props = props;
     // One group for all, so that one search follows a run.
     this.logGroup = new LogGroup(this, "Logs", {
       retention: props.logRetention,
       encryptionKey: props.encryptionKey,
       removalPolicy: RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE,
     });
-    const folder = resolve(Stage.of(this)?.outdir ?? tmpdir(), `bundle.${this.node.addr}`);
+    const folder = bundleFolderOf(this);
     writeBundle(folder, props.shipped.files);
     this.topologyFile = join(folder, TOPOLOGY_FILE);
     const code = lambda.Code.fromAsset(folder);
     for (const name of [...FUNCTIONS, "Poller", "Verify"] as const) {
-      this.#byName.set(name, this.#addFunction(name, code, props));
+      this.add(name, code, SCHEDULED[name]);
     }
     Validations.of(this).acknowledge({
       id: "AwsSolutions-L1",
       reason: "Node 24 is the newest runtime that the bundles are tested on.",
     });
+  }
+
+  /** Those that reach connected systems. */
+  get connecting(): lambda.Function[] {
+    return CONNECTING.flatMap((name) => this.#byName.get(name) ?? []);
   }
 
   named(name: HandlerName): lambda.Function {
@@ -74,7 +80,8 @@ export class Functions extends Construct {
     return task;
   }
 
-  #addFunction(name: HandlerName, code: lambda.Code, props: FunctionsProps): lambda.Function {
+  add(name: HandlerName, code: lambda.Code, options: lambda.FunctionOptions = {}): lambda.Function {
+    const props = this.#props;
     const { state, shipped, variables } = props;
     const network = CONNECTING.includes(name) ? props.network : undefined;
     const role = new Role(this, `${name}Role`, {
@@ -90,18 +97,20 @@ export class Functions extends Construct {
       REJOIN_TABLE: state.table.tableName,
       REJOIN_QUEUE_PREFIX: state.queuePrefix,
     };
-    return new lambda.Function(this, name, {
+    const added = new lambda.Function(this, name, {
       code,
       handler: `${moduleOf(name)}.handler`,
       runtime: lambda.Runtime.NODEJS_24_X,
       architecture: lambda.Architecture.ARM_64,
       memorySize: 1024,
       timeout: FUNCTION_TIMEOUT,
-      environment: { ...variables, ...stackVariables },
       role,
       logGroup: this.logGroup,
       ...network,
-      ...SCHEDULED[name],
+      ...options,
+      environment: { ...variables, ...stackVariables, ...options.environment },
     });
+    this.#byName.set(name, added);
+    return added;
   }
 }

@@ -1,5 +1,8 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { APP_FOLDER } from "../functions/handlers/lambda/deployment.ts";
 import { writeOnDemand } from "./on-demand.ts";
 
 /** Bundled CommonJS libraries still require Node's own modules. */
@@ -11,9 +14,21 @@ export const REQUIRE_BANNER =
  * has neither the source nor esbuild, so there `prebuilt-handlers.ts` takes this file's place.
  */
 export function writeHandlers(folder: string): void {
+  buildHandlers("../functions/handlers", folder);
+}
+
+/** The console has a bundle of its own, so that no other function carries or loads any of it. */
+export function writeConsole(folder: string): void {
+  buildHandlers("../console/handlers", folder);
+  cpSync(new URL("../dist/console", import.meta.url), join(folder, APP_FOLDER), {
+    recursive: true,
+  });
+}
+
+function buildHandlers(source: string, folder: string): void {
   buildSync({
     // Chunks are named by a hash that covers their sources' paths from here.
-    absWorkingDir: fileURLToPath(new URL("../functions/handlers", import.meta.url)),
+    absWorkingDir: fileURLToPath(new URL(source, import.meta.url)),
     entryPoints: ["*.ts"],
     outdir: folder,
     outExtension: { ".js": ".mjs" },

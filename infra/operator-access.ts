@@ -1,4 +1,4 @@
-import { ArnFormat, CfnOutput, Stack } from "aws-cdk-lib";
+import { CfnOutput, Stack } from "aws-cdk-lib";
 import type { IGrantable } from "aws-cdk-lib/aws-iam";
 import { Asset } from "aws-cdk-lib/aws-s3-assets";
 import type { StateMachine } from "aws-cdk-lib/aws-stepfunctions";
@@ -9,6 +9,7 @@ import { allow } from "./allow.ts";
 import { WORKING } from "./function-rights.ts";
 import type { State } from "./state.ts";
 import type { Variables } from "./variables.ts";
+import { executionsOf } from "./workflow.ts";
 
 export interface OperatorAccessProps {
   readonly topologyFile: string;
@@ -49,12 +50,7 @@ export class OperatorAccess extends Construct {
     const { state, stateMachine } = this.#props;
     const stack = Stack.of(this);
     const { bucket, s3ObjectKey } = this.#topology;
-    const executions = stack.formatArn({
-      service: "states",
-      resource: "execution",
-      resourceName: `${stateMachine.stateMachineName}:*`,
-      arnFormat: ArnFormat.COLON_RESOURCE_NAME,
-    });
+    const executions = executionsOf(stateMachine);
     allow(grantee, ["cloudformation:DescribeStacks"], [stack.stackId]);
     allow(grantee, ["s3:GetObject"], [bucket.arnForObjects(s3ObjectKey)]);
     allow(grantee, ["states:StartExecution"], [stateMachine.stateMachineArn]);

@@ -17,8 +17,8 @@ import { Construct } from "constructs";
 import type { ConnectorPlan } from "../functions/config/topology.ts";
 import { RejoinError } from "../functions/model/errors.ts";
 import { grantConnect } from "./connector-rights.ts";
+import { HostedConsole, signInToHost } from "./console.ts";
 import { admitCloudWatch } from "./customer-key.ts";
-import { CONNECTING } from "./function-rights.ts";
 import { Functions } from "./functions.ts";
 import { Alarms } from "./monitoring/alarms.ts";
 import { addDashboard } from "./monitoring/dashboard.ts";
@@ -39,6 +39,8 @@ export interface RejoinProps {
   readonly variables?: Readonly<Record<string, string>>;
   /** With `false`, nothing runs until someone starts it. @default true */
   readonly schedules?: boolean;
+  /** Hosts the web console at a public address. The file must have sign-in. @default false */
+  readonly console?: boolean;
   /** When the full run starts. @default the first of each month at 03:00 UTC */
   readonly fullRun?: ScheduleExpression;
   /** When all systems are verified, or `false` for never. @default Sundays at 05:00 UTC */
@@ -71,6 +73,8 @@ export class Rejoin extends Construct {
   readonly connectorFunctions: readonly IFunction[];
   /** The function that announces waiting items, to admit it to the key of a topic or a secret. */
   readonly announcer: IFunction;
+  /** The address of the web console, if it is hosted. */
+  readonly consoleUrl?: string;
   readonly #connectors: readonly ConnectorPlan[];
   readonly #access: OperatorAccess;
 
@@ -79,6 +83,7 @@ export class Rejoin extends Construct {
     const { topologyFile, variables = {}, schedules = true, encryptionKey } = props;
     const shipped = shippedTopology(topologyFile, variables);
     const { connectors } = shipped.topology;
+    const signIn = props.console ? signInToHost(shipped.topology) : undefined;
     if (encryptionKey) admitCloudWatch(this, encryptionKey);
 
     const names = connectors.map(({ name }) => name);
@@ -104,11 +109,16 @@ export class Rejoin extends Construct {
       });
     }
 
+    if (signIn) {
+      const parts = { shipped, signIn, functions, stateMachine };
+      this.consoleUrl = new HostedConsole(this, "Console", parts).url;
+    }
+
     this.table = state.table;
     this.stateMachine = stateMachine;
     this.alarmTopic = props.alarmTopic ?? addAlarmTopic(this, encryptionKey);
     this.logGroup = functions.logGroup;
-    this.connectorFunctions = CONNECTING.map((name) => functions.named(name));
+    this.connectorFunctions = functions.connecting;
     this.announcer = functions.named("Report");
     this.#connectors = connectors;
     this.#access = new OperatorAccess(this, "Access", {

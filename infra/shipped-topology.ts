@@ -41,10 +41,19 @@ export function shippedTopology(file: string, variables: Variables): ShippedTopo
   const faults = new Faults(file);
   const files = new Map([[TOPOLOGY_FILE, text]]);
 
-  const { connectors, module, secretKey, announce } = readTopologyFile(text, variables, faults);
+  const { connectors, module, secretKey, announce, console } = readTopologyFile(
+    text,
+    variables,
+    faults,
+  );
   if (secretKey && !parseSecretReference(secretKey)) faults.at(["secretKey"], LITERAL_KEY);
   if (announce?.webhook && !parseSecretReference(announce.webhook))
     faults.at(["announce", "webhook"], LITERAL_WEBHOOK);
+  if (console && !parseSecretReference(console.signIn.clientSecret))
+    faults.at(
+      ["console", "signIn", "clientSecret"],
+      `a secret cannot be deployed; ${STORE_IN_AWS}`,
+    );
   for (const [name, settings] of Object.entries(connectors)) {
     const refuse: Refuse = (keys, fault) => faults.at(["connectors", name, ...keys], fault);
     if (settings.pollEvery) checkInterval(secondsOf(settings.pollEvery), refuse);

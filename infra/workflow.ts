@@ -1,4 +1,4 @@
-import { Aws, Validations } from "aws-cdk-lib";
+import { ArnFormat, Aws, Stack, Validations } from "aws-cdk-lib";
 import { Policy, PolicyStatement } from "aws-cdk-lib/aws-iam";
 import { DefinitionBody, StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
@@ -58,4 +58,14 @@ export class Workflow extends Construct {
       },
     );
   }
+}
+
+/** The pattern of the ARNs of all its executions. */
+export function executionsOf(machine: StateMachine): string {
+  return Stack.of(machine).formatArn({
+    service: "states",
+    resource: "execution",
+    resourceName: `${machine.stateMachineName}:*`,
+    arnFormat: ArnFormat.COLON_RESOURCE_NAME,
+  });
 }

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { build, type Plugin } from "esbuild";
-import { REQUIRE_BANNER, writeHandlers } from "../infra/handlers.ts";
+import { REQUIRE_BANNER, writeConsole, writeHandlers } from "../infra/handlers.ts";
 import { writeOnDemand } from "../infra/on-demand.ts";
 
 const ENTRY = "infra/rejoin.ts";
@@ -18,6 +18,7 @@ const withPrebuiltHandlers: Plugin = {
 
 await rm(FOLDER, { recursive: true, force: true });
 writeHandlers(join(process.cwd(), FOLDER, "handlers"));
+writeConsole(join(process.cwd(), FOLDER, "console"));
 writeOnDemand(join(process.cwd(), FOLDER));
 await build({
   entryPoints: [ENTRY],

@@ -143,13 +143,16 @@ describe("the guards", () => {
     expect(logged).toEqual([expect.stringContaining("Something inside")]);
   });
 
-  it.each(["/missing.js", "/..%2Fapp.js", "/api/nothing"])("find nothing at %s", async (path) => {
-    const { origin, bearer } = await served();
-    const response = await fetch(origin + path, { headers: bearer });
+  it.each(["/missing.js", "/index.html", "/..%2Fapp.js", "/api/nothing"])(
+    "find nothing at %s",
+    async (path) => {
+      const { origin, bearer } = await served();
+      const response = await fetch(origin + path, { headers: bearer });
 
-    expect(response.status).toBe(404);
-    expect(await response.json()).toEqual({ error: "There is nothing at this address." });
-  });
+      expect(response.status).toBe(404);
+      expect(await response.json()).toEqual({ error: "There is nothing at this address." });
+    },
+  );
 });
 
 describe("listening beyond loopback", () => {

@@ -7,8 +7,11 @@ import type { FunctionName } from "../../workflow/state-machine.ts";
 /** The name of the topology file at the root of the bundle. */
 export const TOPOLOGY_FILE = "rejoin.yaml";
 
-/** The workflow's functions, and those that the schedules call. */
-export type HandlerName = FunctionName | "Poller" | "Verify";
+/** The folder of the built app, at the root of the console's bundle. */
+export const APP_FOLDER = "app";
+
+/** The workflow's functions, those that the schedules call, and the console's. */
+export type HandlerName = FunctionName | "Poller" | "Verify" | "Console" | "ConsoleTask";
 
 export type StackVariables = {
   readonly REJOIN_STACK: string;
@@ -16,12 +19,19 @@ export type StackVariables = {
   readonly REJOIN_QUEUE_PREFIX: string;
 };
 
-/** The poller alone has it: the others are part of the machine, so they cannot name it. */
+/** The poller and the console have it. The machine's own functions cannot name it. */
 export const STATE_MACHINE_VARIABLE = "REJOIN_STATE_MACHINE";
+
+export type ConsoleVariables = {
+  readonly [STATE_MACHINE_VARIABLE]: string;
+  /** The address of the secret that signs the cookies. */
+  readonly REJOIN_COOKIE_KEY: string;
+  readonly REJOIN_TASK_FUNCTION: string;
+};
 
 export function variable(
   env: Environment,
-  name: keyof StackVariables | typeof STATE_MACHINE_VARIABLE | "LAMBDA_TASK_ROOT",
+  name: keyof StackVariables | keyof ConsoleVariables | "LAMBDA_TASK_ROOT" | "AWS_REGION",
 ): string {
   const value = env[name];
   if (value) return value;

@@ -6,7 +6,10 @@ import type { Job, Run } from "../../workflow/payload.ts";
 import type { HandlerName } from "./deployment.ts";
 
 export type TaskEvent =
-  Start | { readonly run: Run; readonly job?: Job } | { readonly connector?: string };
+  | Start
+  | { readonly run: Run; readonly job?: Job }
+  | { readonly task: string }
+  | { readonly connector?: string };
 
 /** Picks what may be logged of a result: names, counts and causes, never a person's values. */
 export type Summarize<Result> = (result: Result) => Record<string, unknown>;
@@ -44,5 +47,5 @@ function keysOf(event: TaskEvent) {
   if ("run" in event) {
     return { run: event.run.id, step: event.job?.step, subject: event.job?.subject };
   }
-  return { subject: event.connector };
+  return { subject: "task" in event ? event.task : event.connector };
 }

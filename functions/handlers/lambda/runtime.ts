@@ -26,11 +26,12 @@ export async function withRuntime<Result>(
   action: (runtime: Runtime) => Promise<Result>,
 ): Promise<Result> {
   const deadline = Date.now() + context.getRemainingTimeInMillis();
-  site ??= await openSite();
+  const { topology, home } = await deployedSite();
   const connections = new Connections();
   try {
     return await action({
-      ...site,
+      topology,
+      home,
       connect: connections.connect,
       now: Date.now,
       deadline: () => deadline,
@@ -40,6 +41,11 @@ export async function withRuntime<Result>(
     // Lambda freezes an idle instance, and a server drops a connection that stays silent.
     await connections.close();
   }
+}
+
+export async function deployedSite(): Promise<Site> {
+  site ??= await openSite();
+  return site;
 }
 
 async function openSite(): Promise<Site> {

@@ -17,9 +17,11 @@ const RESOURCES = {
     ),
   sqs: ({ QueueUrl }) => [arnOf("sqs", QueueUrl.split("/").at(-1))],
   s3: ({ path }) => [`arn:aws:s3:::${path}`],
-  states: ({ stateMachineArn }) => [stateMachineArn],
+  states: ({ stateMachineArn, executionArn }) => [stateMachineArn ?? executionArn],
   // Secrets Manager ends the ARN of each secret with six characters of its own.
-  secretsmanager: ({ SecretId }) => [arnOf("secretsmanager", `secret:${SecretId}-AbCdEf`)],
+  secretsmanager: ({ SecretId }) => [
+    SecretId.startsWith("arn:") ? SecretId : arnOf("secretsmanager", `secret:${SecretId}-AbCdEf`),
+  ],
   ssm: ({ Name }) => [arnOf("ssm", `parameter/${Name.replace(/^\//, "")}`)],
 };
 

@@ -18,13 +18,18 @@ const ARNS = {
   "AWS::KMS::Key": (id) => arnOf("kms", `key/${id}`),
   "AWS::Lambda::Function": (id) => arnOf("lambda", `function:${id}`),
   "AWS::Logs::LogGroup": (id) => arnOf("logs", `log-group:${id}:*`),
+  "AWS::SecretsManager::Secret": (id) => arnOf("secretsmanager", `secret:${id}-AbCdEf`),
   "AWS::SNS::Topic": (id) => arnOf("sns", id),
   "AWS::SQS::Queue": (id, { QueueName = id }) => arnOf("sqs", QueueName),
   "AWS::StepFunctions::StateMachine": (id) => arnOf("states", `stateMachine:${id}`),
 };
 
 /** For most types, `Ref` gives a name. */
-const REFERRED_TO_BY_ARN = ["AWS::SNS::Topic", "AWS::StepFunctions::StateMachine"];
+const REFERRED_TO_BY_ARN = [
+  "AWS::SecretsManager::Secret",
+  "AWS::SNS::Topic",
+  "AWS::StepFunctions::StateMachine",
+];
 
 export function arnOf(service, resource) {
   return `arn:aws:${service}:${REGION}:${ACCOUNT}:${resource}`;
