@@ -33,16 +33,16 @@ export async function timelineOf(
   const { table } = site.home;
   const topology = await topologyInForce(table, site.topology);
   await identityWithId(table, topology, id);
-  const stretches = backwards(table, id, placeOf(after).after, keptSince(topology, Date.now()));
+  const stretches = backwards(table, id, placeOf(after), keptSince(topology, Date.now()));
   const { items, next } = await collect(stretches, limit);
   return { items: await diffsOf(table, topology, items.flat()), next };
 }
 
-/** The store reads only forwards, so this goes back by windows of time. */
+/** The store reads only forwards, so this goes back by windows of time. A cursor says how long they have grown. */
 async function* backwards(
   table: Table,
   id: string,
-  from: string | undefined,
+  { index: growth, after: from }: ReturnType<typeof placeOf>,
   since: number,
 ): AsyncGenerator<Stretch<JournalEntry[]>> {
   const partition = journalPartition(id.charAt(0));
@@ -50,13 +50,16 @@ async function* backwards(
   let before = from ?? END;
   let time = from === undefined ? Date.now() : Date.parse(from.split("#")[0] ?? "");
   if (!(time >= 0)) throw badCursor();
-  for (let span = HOUR_MS; oldest && oldest.sort < before; ) {
-    time = Math.max(since, time - span);
+  while (oldest && oldest.sort < before) {
+    time = Math.max(since, time - HOUR_MS * 4 ** growth);
     const { pages, count } = await pagesOn(table, id, timeKey(time), before);
+    const found = pages
+      .reverse()
+      .map((page) => [`${growth}:${page.sort}`, entriesIn(page, id)] as const)
+      .filter(([, entries]) => entries.length > 0);
     before = timeKey(time);
-    if (count < FEW_PAGES) span *= 4;
-    const found = pages.reverse().map((page) => [`0:${page.sort}`, entriesIn(page, id)] as const);
-    yield { found: found.filter(([, entries]) => entries.length > 0), reached: `0:${before}` };
+    if (count < FEW_PAGES) growth++;
+    yield { found, reached: `${growth}:${before}` };
   }
 }
 
