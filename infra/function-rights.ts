@@ -7,7 +7,14 @@ import { grantAnnounce, grantConnect, grantWrite } from "./connector-rights.ts";
 import type { State, TableAction } from "./state.ts";
 
 /** The only functions that reach connected systems. */
-export const CONNECTING: readonly HandlerName[] = ["Poller", "Poll", "Stage", "Export", "Verify"];
+export const CONNECTING: readonly HandlerName[] = [
+  "Poller",
+  "Poll",
+  "Stage",
+  "Export",
+  "Verify",
+  "ConsoleTask",
+];
 
 /** To read, and to hold the lease, which is a conditional put. */
 const STEERING: readonly TableAction[] = ["BatchGetItem", "Query", "PutItem"];
@@ -31,6 +38,7 @@ export function grantFunction(
       if (announce) grantAnnounce(grantee, announce);
       break;
     case "Verify":
+    case "ConsoleTask":
       for (const plan of connectors) grantConnect(grantee, plan);
       break;
     case "Stage":

@@ -12,6 +12,7 @@ import type { SqlSettings } from "./kinds/sql.ts";
 import type { XlsxSettings } from "./kinds/xlsx.ts";
 import type { Condition, Direction, Formula, JoinRule } from "./rules.ts";
 import type { AnnounceSettings } from "./schema/announce.ts";
+import type { ConsoleSettings } from "./schema/console.ts";
 
 /** The topology file, checked and compiled. Attribute names are in lower case unless said otherwise. */
 export interface Topology {
@@ -21,11 +22,14 @@ export interface Topology {
   /** How long the journal is kept. */
   readonly journalSeconds: number;
   readonly announce?: AnnounceSettings;
+  readonly console?: ConsoleSettings;
   readonly types: ReadonlyMap<string, IdentityType>;
   /** In file order. */
   readonly connectors: readonly ConnectorPlan[];
   /** In file order, and then the computed ones, which belong to no connector. */
   readonly spaces: readonly Space[];
+  /** The file as plain data, in which every scalar is text and no `${NAME}` is filled in. */
+  asTyped(): unknown;
 }
 
 export interface IdentityType {

@@ -11,6 +11,7 @@ const schemaFor = oncePer(({ connectors }: Topology) =>
       mode: z.enum(["delta", "full"]).default("delta"),
       provision: z.boolean().default(true),
       scheduled: z.boolean().optional(),
+      by: z.string().min(1).optional(),
       connectors: z
         .array(z.enum(connectors.map(({ name }) => name)))
         .min(1)

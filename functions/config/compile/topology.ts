@@ -15,7 +15,7 @@ export function compileTopology(
   metaverse: Metaverse,
   folder: string,
   faults: Faults,
-): Topology {
+): Omit<Topology, "asTyped"> {
   const { file } = stated;
   const spaces = compileSpaces(stated, metaverse, faults);
   const types = stated.types.map((type) => compileType(type, stated.types, spaces, metaverse));
@@ -37,6 +37,7 @@ export function compileTopology(
     digest,
     journalSeconds,
     announce: file.announce,
+    console: file.console,
     types: typesByName,
     connectors,
     spaces,

@@ -13,6 +13,7 @@ import { xlsxSettings } from "../kinds/xlsx.ts";
 import { librarySchema } from "../library.ts";
 import { announce } from "./announce.ts";
 import { secret } from "./connector.ts";
+import { consoleSettings } from "./console.ts";
 import { journal } from "./control.ts";
 import { identityType } from "./metaverse.ts";
 import { name } from "./values.ts";
@@ -33,6 +34,7 @@ export const topologyFile = z
       .describe("Keys the digests of secrets: from the environment, secretsmanager:// or ssm://"),
     journal: journal.default({ keep: "90d" }),
     announce: announce.optional(),
+    console: consoleSettings.optional(),
     metaverse: z
       .record(name, identityType)
       .default({})
