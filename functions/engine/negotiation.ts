@@ -103,9 +103,16 @@ function prevails(found: Case): boolean {
   const outranks = precedence.indexOf(slot) <= precedence.indexOf(settled.from);
   if (attribute.authority !== "latest") return outranks || fillsGap(found, settled);
   if (!earlier) return outranks && settled.at === undefined;
+  if (onlyCatchesUp(found, earlier, settled)) return false;
   // An edit of the very value that was settled came after it, whatever two clocks say.
   if (sameValues(earlier.values, settled.values)) return true;
   return at > (settled.at ?? 0) || (at === settled.at && outranks);
+}
+
+/** A list that has only gained references that are settled already, as when a server mends a DN. */
+function onlyCatchesUp({ digest, values }: Case, earlier: Word, settled: Settled): boolean {
+  if (digest === undefined || except(earlier.values, values).length > 0) return false;
+  return except(except(values, earlier.values), settled.values).length === 0;
 }
 
 /** Whether a word counts without being an edit, so that it does as soon as the topology says so. */

@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { employee, ldap } from "../kit/company.js";
+import { dnOf, edit, group, groupDn, peers } from "../kit/peers.js";
 import { openDirectory, openSite } from "../kit/site.js";
 import { account, hasSlapd, PEOPLE } from "../kit/slapd.js";
-import { syncedCompany } from "../kit/story.js";
+import { rename, syncedCompany } from "../kit/story.js";
 
 const LOST = { status: "unknown", message: "No answer came." };
 const rows = [employee(1, "Ann", "Lee"), employee(2, "Bo", "Roy"), employee(3, "Cy", "Kim")];
@@ -66,5 +67,25 @@ describe.skipIf(!hasSlapd)("a write to the store that is only partly applied", (
 
     expect(await site.run()).toMatchObject({ status: "ok" });
     expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["2", "3"]);
+  });
+});
+
+describe.skipIf(!hasSlapd)("a server that mends a member's DN some time after the rename", () => {
+  it("does not undo an edit of that group on the other side", async () => {
+    const people = ["ann", "bo", "cy"].map((uid) => account(uid)).join("");
+    const both = await peers(
+      { east: people + group("staff", "ann", "bo"), west: "" },
+      { person: { owner: "creator", authority: "latest" }, group: { authority: "latest" } },
+    );
+    const staff = groupDn("staff");
+    await both.sync();
+    await both.east.write(rename(dnOf("ann"), "uid=anne"));
+    await both.west.write(edit(staff, "add", "member", dnOf("cy")));
+    await both.site.run({ phases: ["Poll", "Stage", "SourceSync"] });
+    await both.east.write(
+      edit(staff, "add", "member", dnOf("anne")) + edit(staff, "delete", "member", dnOf("ann")),
+    );
+    await both.sync();
+    await both.expectEverywhere("member", { staff: "anne bo cy" });
   });
 });
