@@ -46,7 +46,12 @@ describe.runIf(hasSlapd).each([
       [`uid=bo,${ARCHIVE}`]: "outside",
       [`uid=cy,${PEOPLE}`]: "outside",
       [`uid=di,${PEOPLE}`]: "other",
+      [`cn=ed,${GROUPS}`]: "other",
     });
+    const withArchive = { person: STAFF, group: { ...PERSON, base: ARCHIVE } };
+    expect(
+      await standings(connectorTo(directory, { objects: withArchive }), [...filler, byTwo]),
+    ).toEqual({ [`uid=bo,${ARCHIVE}`]: "other" });
     expect(await standings(connector, [...filler, { uid: "bo", sn: "cy" }])).toEqual({});
 
     await directory.write(account("fay", {}, ARCHIVE));

@@ -1,4 +1,4 @@
-// A stranger is an entry that no scope of the connector reads.
+// A stranger is an entry that a scope does not read, though another of the connector may.
 import pMap from "p-map";
 import { and, equal, type Filter, not, or } from "../../../model/filter.ts";
 import type { Probe, Sighting } from "../../contract.ts";
@@ -55,7 +55,7 @@ async function* follow(session: Session, scope: Scope, lead: Lead): AsyncGenerat
     const some = lead.probes.slice(start, start + PROBES_PER_SEARCH);
     const filter = or(...some.map((probe) => filterFor(probe, scope)));
     for (const region of lead.regions) {
-      for await (const page of matchesIn(session, region, filter, attributesOf(scope))) {
+      for await (const page of matchesIn(session, scope, region, filter, attributesOf(scope))) {
         yield* page.map((bytes) => decodeFound(bytes, scope));
       }
     }
@@ -75,11 +75,11 @@ async function sight(session: Session, scope: Scope, found: Found): Promise<Sigh
   const { dn, attributes } = found;
   const matches = async (filter: Filter) =>
     (await entryAt(session.connection, { dn, filter, attributes: ["1.1"] })) !== undefined;
-  const readBy = session.scopes.filter((own) => holds(own, dn)).map(({ filter }) => filter);
-  // The next attempt to make that account deletes it.
-  if (scope.firstPassword && holds(scope, dn)) readBy.push(UNFINISHED);
-  if (readBy.length > 0 && (await matches(or(...readBy)))) return [];
-  const standing = (await matches(sameKindAs(scope))) ? "outside" : "other";
+  // The next attempt to make an unfinished account deletes it.
+  const ours = scope.firstPassword ? or(scope.filter, UNFINISHED) : scope.filter;
+  if (holds(scope, dn) && (await matches(ours))) return [];
+  const unread = session.scopes.filter((any) => holds(any, dn)).map(({ filter }) => not(filter));
+  const standing = (await matches(and(sameKindAs(scope), ...unread))) ? "outside" : "other";
   return [{ anchor: anchorOf(found) ?? dn, dn, attributes, standing }];
 }
 

@@ -25,11 +25,10 @@ export async function wholeRegion({ connection, server }: Session, scope: Scope)
   );
 }
 
-/** The same entries, cut so that each `base` is a region of its own wherever that is cheap. */
-export async function split(session: Session, region: Region): Promise<Region[]> {
+/** The same entries, cut so that `base` is a region of its own wherever that is cheap. */
+export async function split(session: Session, base: string, region: Region): Promise<Region[]> {
   const { dn } = region;
-  const isAbove = ({ base }: Scope) => isWithin(base, dn) && dnKey(base) !== dnKey(dn);
-  if (!session.scopes.some(isAbove)) return [region];
+  if (!isWithin(base, dn) || dnKey(base) === dnKey(dn)) return [region];
   const children = await session.connection.send({
     type: "search",
     dn,
@@ -40,19 +39,20 @@ export async function split(session: Session, region: Region): Promise<Region[]>
   if (children.code !== RESULT.success) return [region];
   const regions: Region[] = [{ dn, scope: "base" }];
   for (const child of children.entries) {
-    regions.push(...(await split(session, { dn: factsOf(child).dn, scope: "sub" })));
+    regions.push(...(await split(session, base, { dn: factsOf(child).dn, scope: "sub" })));
   }
   return regions;
 }
 
-/** The encoded matches in a region, but for those of the scopes that hold all of it. */
+/** The encoded matches in a region, but for those of the scope if it holds all of it. */
 export async function* matchesIn(
-  { connection, scopes, settings }: Session,
+  { connection, settings }: Session,
+  scope: Scope,
   region: Region,
   filter: Filter,
   attributes: readonly string[],
 ): AsyncGenerator<Buffer[]> {
-  const unread = scopes.filter(({ base }) => isWithin(region.dn, base)).map((s) => not(s.filter));
+  const unread = isWithin(region.dn, scope.base) ? [not(scope.filter)] : [];
   const search: Search = { type: "search", ...region, filter: and(...unread, filter), attributes };
   for await (const answer of pagesOf(connection, search, settings.pageSize)) {
     if (answer.code === RESULT.noSuchObject) return;

@@ -59,9 +59,9 @@ export async function takeSurvey(
   // Kept apart, so that a namesake elsewhere sets off no search of a large `base`.
   const inside: Area = { regions: [], values: new Sieve() };
   const outside: Area = { regions: [], values: new Sieve() };
-  for (const region of await split(session, await wholeRegion(session, scope))) {
-    const area = session.scopes.some(({ base }) => isWithin(region.dn, base)) ? inside : outside;
-    for await (const page of matchesIn(session, region, hasAny, attributes)) {
+  for (const region of await split(session, scope.base, await wholeRegion(session, scope))) {
+    const area = isWithin(region.dn, scope.base) ? inside : outside;
+    for await (const page of matchesIn(session, scope, region, hasAny, attributes)) {
       if (page.length > 0 && area.regions.at(-1) !== region) area.regions.push(region);
       for (const bytes of page) {
         for (const [key, values] of Object.entries(decodeFound(bytes, scope).attributes)) {
