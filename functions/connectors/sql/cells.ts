@@ -88,6 +88,11 @@ export function cellOf(column: Column, values: readonly Value[]): Cell {
   throw new ObjectError(`column ${name} takes ${TAKES[type] ?? "text"}, not ${given}`);
 }
 
+/** As the most lenient of servers compares. */
+export function loosely(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").trimEnd().toUpperCase();
+}
+
 /** Of a time in a cell, taken as UTC. */
 export function millisecondOfCell(cell: string): number {
   return Date.parse(`${cell.replace(" ", "T")}Z`);

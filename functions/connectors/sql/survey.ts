@@ -15,8 +15,6 @@ export interface TableSurvey {
   readonly columns: readonly { readonly name: string; readonly type: ColumnType }[];
   /** Empty if there is none. */
   readonly primaryKey: readonly string[];
-  /** Those that are unique by themselves. */
-  readonly uniqueColumns: readonly string[];
   /** The first rows, each with a value or nothing for every column. */
   readonly rows: readonly (readonly (Value | undefined)[])[];
   /** There are no other rows. */
@@ -42,7 +40,7 @@ export async function surveyTable(
 }
 
 async function survey(session: Session, table: string): Promise<TableSurvey> {
-  const { source, columns, primaryKey, uniqueKeys } = await describeTable(session, table);
+  const { source, columns, primaryKey } = await describeTable(session, table);
   const everything = sql`select ${cellsOf(session.dialect, columns)} from ${source} t`;
   const rows = [];
   for await (const page of session.stream(everything)) {
@@ -52,8 +50,9 @@ async function survey(session: Session, table: string): Promise<TableSurvey> {
   return {
     columns: columns.map(({ name, type }) => ({ name, type })),
     primaryKey,
-    uniqueColumns: [...new Set(uniqueKeys.filter((key) => key.length === 1).flat())],
-    rows: rows.map((row) => columns.map((column, index) => valueOfCell(column, row[index]))),
+    rows: rows
+      .slice(0, MOST_ROWS)
+      .map((row) => columns.map((column, index) => valueOfCell(column, row[index]))),
     isWhole: rows.length <= MOST_ROWS,
   };
 }

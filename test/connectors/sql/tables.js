@@ -73,6 +73,32 @@ export function readsTables(open, flavour) {
       ]);
     });
 
+    it("keeps the first of values that are equal to the server, and refuses none", async () => {
+      const database = await open(`${PEOPLE};
+        create table mail (id int, address varchar(9), primary key (id, address))`);
+      const { read, write } = tableIn(database, { attributes: ["mail"], children: MAIL });
+      const alike = ["zoe", "Zoe", "zoë"];
+      const [[matches]] = await database.run("select count(*) from people where name = 'ANA'");
+      const kept = matches === "1" ? ["zoe"] : alike.toSorted();
+      await database.run("insert into mail values (1, 'zoe'), (2, 'zoe')");
+      const outcomes = await write(
+        setting("1", { mail: alike }),
+        { ...setting("2", {}), edits: { mail: { add: alike.slice(1), remove: [] } } },
+        adding({ id: "3", mail: alike }),
+      );
+      expect(statuses(outcomes)).toEqual(["done", "done", "done"]);
+      const lists = Object.values(await read()).map(({ mail }) => mail.toSorted());
+      expect(lists).toEqual([kept, kept, kept]);
+    });
+
+    it("keeps a value when one that is equal to the server is taken away", async () => {
+      const database = await open(`${PEOPLE}; create table mail (id int, address varchar(9));
+        insert into mail values (1, 'zoe'), (1, 'Zoe')`);
+      const { read, write } = tableIn(database, { attributes: ["mail"], children: MAIL });
+      await write(setting("1", { mail: ["Zoe"] }));
+      expect((await read())[1].mail).toEqual(["Zoe"]);
+    });
+
     it("may be a view, also to write to", async () => {
       const database = await open(
         `${PEOPLE}; create view adults as select * from people where age > 17 with check option`,
@@ -116,14 +142,13 @@ export function readsTables(open, flavour) {
     it("can be surveyed with no topology", async () => {
       const { url, password } = await open(PEOPLE);
       const survey = await surveyTable(url, "PEOPLE", { password });
-      expect({ ...survey, uniqueColumns: survey.uniqueColumns.toSorted() }).toEqual({
+      expect(survey).toEqual({
         columns: [
           { name: "id", type: "integer" },
           { name: "name", type: "text" },
           { name: "age", type: "integer" },
         ],
         primaryKey: ["id"],
-        uniqueColumns: ["id", "name"],
         rows: [
           ["1", "ana", "30"],
           ["2", "bo", "17"],

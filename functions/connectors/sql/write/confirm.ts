@@ -1,7 +1,7 @@
 import type { Entry, Outcome } from "../../../model/change.ts";
 import { ObjectError } from "../../../model/errors.ts";
 import { NO_VALUES, sameValues, type Value } from "../../../model/values.ts";
-import { cellOf, millisecondOfCell } from "../cells.ts";
+import { cellOf, loosely, millisecondOfCell } from "../cells.ts";
 import type { Column } from "../dialect.ts";
 import type { Field, Layout } from "../layout.ts";
 import { entriesAt } from "../read.ts";
@@ -22,7 +22,10 @@ export async function rowsOf(
   const keys = targets.map(({ key }) => key);
   const entries = await entriesAt(session, layout, keys);
   if (entries.length > targets.length) throw new ObjectError(SHARED_ANCHOR);
-  if (!layout.isUnique && new Set(entries.map(loosely)).size < entries.length) {
+  if (
+    !layout.isUnique &&
+    new Set(entries.map(({ anchor }) => loosely(anchor))).size < entries.length
+  ) {
     throw new ObjectError(SHARED_ANCHOR);
   }
   const byAnchor = new Map(entries.map((entry) => [entry.anchor, entry]));
@@ -80,9 +83,4 @@ function isLoss(column: Column, sent: Value, held: Value): boolean {
 
 function digitsOf(decimal: Value): string {
   return decimal.replace(IDLE_ZEROS, "$1$2.$3").replace(/^-\.$/, ".");
-}
-
-/** As the most lenient of servers compares. */
-function loosely({ anchor }: Entry): string {
-  return anchor.normalize("NFD").replace(/\p{M}/gu, "").trimEnd().toUpperCase();
 }

@@ -1,10 +1,11 @@
 import { edited } from "../../../model/change.ts";
 import { ObjectError } from "../../../model/errors.ts";
 import { except } from "../../../model/values.ts";
+import { loosely } from "../cells.ts";
 import { inParts, mostRowsOf } from "../clauses.ts";
 import { type Child, type Layout, narrowedTo } from "../layout.ts";
 import type { Session } from "../session.ts";
-import { addMissingValues, addValues, removeValues } from "./children.ts";
+import { addMissingValues, removeValues } from "./children.ts";
 import { confirmed, type Done, rowsOf } from "./confirm.ts";
 import { byShape, NO_SUCH_ROW, prepare, type Write } from "./prepared.ts";
 
@@ -73,15 +74,17 @@ async function replaceValues(
   const { attribute } = child;
   const writes = all.filter(({ set }) => attribute in set);
   const before = await rowsOf(session, { ...layout, fields: [], children: [child] }, writes);
-  const lists = writes.map(({ key, set }, index) => ({
-    key,
-    held: before[index]?.attributes[attribute],
-    wanted: set[attribute],
-  }));
-  const spare = lists.map(({ key, held, wanted }) => ({ key, values: except(held, wanted) }));
-  const lacking = lists.map(({ key, held, wanted }) => ({ key, values: except(wanted, held) }));
-  await removeValues(session, child, spare);
-  await addValues(session, child, lacking);
+  const lists = writes.map(({ key, set }, index) => {
+    const [held, wanted] = [before[index]?.attributes[attribute], set[attribute]];
+    const spare = except(held, wanted);
+    // A spare value takes along any that the server holds to be equal.
+    const looks = new Set(spare.map(loosely));
+    const safe = held?.filter((value) => !looks.has(loosely(value)));
+    return { spare: { key, values: spare }, lacking: { key, values: except(wanted, safe) } };
+  });
+  const part = (name: "spare" | "lacking") => lists.map((list) => list[name]);
+  await removeValues(session, child, part("spare"));
+  await addMissingValues(session, child, part("lacking"));
 }
 
 /** Gives the writes whose lists may not have held what their edits took them to. */
@@ -89,7 +92,7 @@ async function editValues(session: Session, child: Child, all: readonly Write[])
   const writes = all.filter(({ edits }) => child.attribute in edits);
   const lists = (part: "add" | "remove") =>
     writes.map(({ key, edits }) => ({ key, values: edits[child.attribute]?.[part] ?? [] }));
-  const absent = await removeValues(session, child, lists("remove"));
+  const wereThere = await removeValues(session, child, lists("remove"));
   const present = await addMissingValues(session, child, lists("add"));
-  return absent + present > 0 ? writes : [];
+  return !wereThere || present > 0 ? writes : [];
 }
