@@ -13,7 +13,8 @@ export async function* inboxLines(
   for await (const item of page.items()) {
     const { approve, reject } = EFFECTS[item.kind];
     yield* itemLines(item, item.status === "open" ? item.id : `${item.id} (${item.status})`);
-    yield paint("dim", `    approve ${approve}; reject ${reject}\n`);
+    const isBarred = item.candidates?.every(({ unavailable }) => unavailable);
+    yield paint("dim", `    ${isBarred ? "" : `approve ${approve}; `}reject ${reject}\n`);
   }
   const { count, seen, more } = page.extent;
   if (count === 0) {

@@ -52,7 +52,9 @@ export async function comparisonsFor({ topology, home }: Site, items: readonly I
     for (const item of own) {
       const read = (trait: Trait, party: Party) =>
         unlessFaulty(() => trait[party.side](recordOf(party).attributes)) ?? NO_VALUES;
-      const rows = traits.flatMap(([attribute, trait]) =>
+      // Of an entry that no read shows, we hold no values to compare.
+      const isUnseen = item.candidates.every((party) => recordOf(party).isUnknown);
+      const rows = (isUnseen ? [] : traits).flatMap(([attribute, trait]) =>
         rowOf(
           attribute,
           read(trait, subjectOf(item)),
@@ -73,12 +75,12 @@ async function load(table: Table, type: IdentityType, space: Space, parties: rea
   const idsOn = (side: Side) => parties.filter((party) => party.side === side).map(({ id }) => id);
   const identities = await getIdentities(table, idsOn("identity"));
   const objects = await getObjects(table, space.id, idsOn("object"));
-  return ({ side, id }: Party): { label: string; attributes: Attributes } => {
+  return ({ side, id }: Party): { label: string; attributes: Attributes; isUnknown?: true } => {
     const [identity, object] =
       side === "identity" ? [identities.get(id)] : [undefined, objects.get(id)];
     if (object)
       return { label: `${space.connector} ${nameOf(object)}`, attributes: readable(space, object) };
-    if (!identity) return { label: id, attributes: {} };
+    if (!identity) return { label: id, attributes: {}, isUnknown: true };
     const attributes = { ...identity.departed?.keys, ...valuesOf(type, identity) };
     return { label: labelOf(type, identity), attributes };
   };
