@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { RejoinError } from "../../functions/model/errors.ts";
+import { InboxPage } from "../../functions/operations/inbox/page.ts";
 import { accountRules, employee, ldap } from "../kit/company.js";
-import { openDirectory, openSite } from "../kit/site.js";
+import { all, openDirectory, openSite } from "../kit/site.js";
 import { account, hasSlapd, PEOPLE, record, SUFFIX } from "../kit/slapd.js";
 import { company, expectSilentRun, syncedCompany } from "../kit/story.js";
 
@@ -43,6 +44,8 @@ describe.skipIf(!hasSlapd)("an account outside the base", () => {
     const { site, directory } = await company(rows, { existing });
     await site.run();
     const [item] = await site.inbox();
+    const [shown] = await all((await InboxPage.open(site, {}, 1)).items());
+    expect(shown.comparison.rows).toEqual([]);
     await expect(site.approve(item)).rejects.toThrow(/outside what the connector reads/);
     await site.reject(item);
     expect(await site.run()).toMatchObject({ status: "ok" });
@@ -87,5 +90,34 @@ describe.skipIf(!hasSlapd)("an account outside the base", () => {
     const wrap = (_, name) => name === "directory" && { lookUp };
     expect(await site.run({ wrap })).toMatchObject({ status: "failed" });
     expect(await dnsIn(directory)).toEqual([]);
+  });
+});
+
+describe("an LDIF file as the target", () => {
+  it("makes no second account for one outside the base, and takes no login from there", async () => {
+    const hr = { anchor: "id", project: true, import: { id: "id", name: "name" } };
+    const person = {
+      base: PEOPLE,
+      objectClass: "inetOrgPerson",
+      join: [{ id: "employeeNumber" }],
+      provision: { rdn: "uid" },
+      deprovision: "delete",
+      export: { uid: { from: "name", unique: true }, employeeNumber: "id" },
+    };
+    const connectors = {
+      hr: { kind: "csv", path: "hr.csv", objects: { person: hr } },
+      directory: { kind: "ldif", path: "directory.ldif", objects: { person } },
+    };
+    const site = await openSite({ name: "test", connectors });
+    await site.write("hr.csv", "id,name\n1,ann\n2,bo\n");
+    await site.write("directory.ldif", inAttic("old", { employeeNumber: "1" }) + inAttic("Bo"));
+    await site.run();
+
+    expect(await site.inbox()).toMatchObject([
+      { kind: "ambiguous", summary: expect.stringContaining(`uid=old,${ATTIC}`) },
+    ]);
+    expect((await site.read("directory.ldif")).match(/(?<=^dn: ).*/gm)).toEqual([
+      `uid=bo2,${PEOPLE}`,
+    ]);
   });
 });

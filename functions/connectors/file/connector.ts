@@ -28,11 +28,17 @@ export class FileConnector implements Connector {
   readonly #format: FileFormat | BinaryFormat;
   /** The checkpoint that the next read must match, since it will be stored as that read's. */
   #promised: string | undefined;
+  readonly lookUp?: Connector["lookUp"];
 
   constructor(plan: FilePlan, file: StoredFile, format: FileFormat | BinaryFormat) {
     this.#plan = plan;
     this.#file = file;
     this.#format = format;
+    const text = this.#text;
+    const lookUp = text?.lookUp;
+    if (!lookUp) return;
+    this.lookUp = async (type, probes) =>
+      lookUp(this.#lines(this.#bytes(await this.#version()), text), type, probes);
   }
 
   readonly changes: ChangeSearch = {

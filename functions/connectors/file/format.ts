@@ -1,7 +1,7 @@
 import { type Change, edited, type Outcome } from "../../model/change.ts";
 import { ObjectError, RejoinError } from "../../model/errors.ts";
 import { type Attributes, sameValues, type Value } from "../../model/values.ts";
-import type { Page } from "../contract.ts";
+import type { Page, Probe, Sighting } from "../contract.ts";
 import type { Edit } from "./edits.ts";
 import type { Lines } from "./lines.ts";
 
@@ -16,6 +16,8 @@ export interface FileFormat {
   /** Nothing lists its names, so one that is misspelt in the rules only shows as always absent. */
   readonly hasNoHeader?: boolean;
   read(lines: Lines): AsyncIterable<Page>;
+  /** Where the file may hold objects that no read shows. */
+  readonly lookUp?: (lines: Lines, type: string, probes: readonly Probe[]) => Promise<Sighting[]>;
   revise(lines: Lines, type: string, changes: readonly Change[]): Promise<Revision>;
 }
 

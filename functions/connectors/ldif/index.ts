@@ -10,6 +10,7 @@ import { feedConnector } from "./feed/index.ts";
 import { readPages, readRecords } from "./read.ts";
 import { revise } from "./revise.ts";
 import type { Scope } from "./scope.ts";
+import { strangersIn } from "./strangers.ts";
 
 export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFile): Connector {
   const { location } = file;
@@ -20,6 +21,8 @@ export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFil
     closesWithBlankLine: true,
     hasNoHeader: true,
     read: (lines) => readPages(readRecords(lines, location), scopes),
+    lookUp: (lines, type, probes) =>
+      strangersIn(readRecords(lines, location), scopeOf(plan, type, location), scopes, probes),
     revise: (lines, type, changes) => revise(lines, scopeOf(plan, type, location), changes),
   });
 }
