@@ -53,12 +53,13 @@ connectors:
         disabledUnder: OU=Leavers,OU=Staff,${AD_ROOT}
         let:
           login: { expr: '(givenName + "." + sn).samAccountName()' }
+          fullName: { expr: '(givenName + " " + sn).trim()' }
         export:
           sAMAccountName: { expr: login, unique: true }
           userPrincipalName: { expr: 'login + "@${AD_DOMAIN}"', sameSuffixAs: sAMAccountName }
           mail: { expr: 'login + "@${AD_DOMAIN}"', sameSuffixAs: sAMAccountName }
-          cn: { expr: 'givenName + " " + sn', uniqueIn: parent }
-          displayName: { expr: 'givenName + " " + sn' }
+          cn: { expr: "fullName.slice(0, 60).trim()", uniqueIn: parent } # 64 at most, with a number
+          displayName: { expr: fullName }
           givenName: givenName
           sn: sn
           title: title

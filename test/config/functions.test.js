@@ -29,6 +29,8 @@ test.each([
   ['"Mu\\u0308ller".login("de")', "mueller"],
   ['"Müller".login(absent)', "muller"],
   ['"Zoë.O\'Neill [HR]".samAccountName()', "zoe.oneillhr"],
+  ['"J.R..Ewing".samAccountName()', "j.r.ewing"],
+  ['".Cher".samAccountName()', "cher"],
   ['"Maximiliane-Theresa.Müller".samAccountName("de")', "maximiliane-theresa"],
   ['"ΟΔΥΣΣΕΥΣ".title()', "Οδυσσευς"],
   ['"WOMEN\'S HEALTH 3RD".title()', "Women's Health 3rd"],

@@ -57,9 +57,10 @@ function login(text: string, language: string): string {
   return ascii(text, language).toLowerCase().replace(NOT_IN_LOGIN, "");
 }
 
-/** Active Directory takes 20 characters, of which the last is no full stop. */
+/** Active Directory takes 20 characters, and an address takes a full stop only between others. */
 function samAccountName(text: string, language: string): string {
-  return login(text, language).slice(0, 20).replace(/\.+$/, "");
+  const parts = login(text, language).split(".").filter(Boolean);
+  return parts.join(".").slice(0, 20).replace(/\.$/, "");
 }
 
 function withoutUmlauts(text: string): string {
