@@ -9,8 +9,8 @@ export interface Page {
   readonly entries: readonly (Entry & { readonly line?: number })[];
   /** One sentence for each object that is there but cannot be used, saying where it is and why. */
   readonly rejects: readonly string[];
-  /** For the next full read to compare itself with. It is stored, so it is short and holds no values. */
-  readonly note?: string;
+  /** Takes the place of the one taken before this read, to add what only a read can tell. */
+  readonly checkpoint?: string;
 }
 
 /** What has happened to objects of one type. No object is named twice in one search. */
@@ -60,9 +60,8 @@ export interface ChangeSearch {
   /**
    * Marks the present. Taken before a full read, so that nothing changed during it is lost. Gives
    * nothing if the system turns out to track no changes.
-   * `last` is the checkpoint before, for a system whose full read is wrong once its log is lost.
    */
-  checkpoint(last?: string): Promise<string | undefined>;
+  checkpoint(): Promise<string | undefined>;
   since(checkpoint: string, onPage: (page: ChangePage) => Promise<void>): Promise<Searched>;
   /** Present where `since` names the objects that changed, and not just whether any did. */
   readonly sweep?: Sweep;
@@ -76,10 +75,11 @@ export interface Connector {
   /** Tries the connection and the configured objects, and says in one line what it found. */
   check(): Promise<string>;
   /**
-   * Every object in scope. Ending without an error is the promise that none was left out. `note` is
-   * the last that a complete read gave under the same settings.
+   * Every object in scope. Ending without an error is the promise that none was left out. `last` is
+   * the checkpoint before, perhaps under other settings, for a system that can tell by it that it
+   * has lost something.
    */
-  read(note?: string): AsyncIterable<Page>;
+  read(last?: string): AsyncIterable<Page>;
   /** The present state of those of these objects that a read would show, in any order. */
   fetch?(type: string, marks: readonly Mark[]): Promise<Entry[]>;
   /**

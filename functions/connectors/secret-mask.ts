@@ -29,9 +29,10 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
       return connector.check();
     },
 
-    async *read(note) {
-      for await (const page of connector.read(note)) {
-        yield { ...page, entries: await masked(plan, page.type, page.entries) };
+    async *read(last) {
+      for await (const page of connector.read(last?.slice(TAG_LENGTH))) {
+        const checkpoint = page.checkpoint && (await keyTag(plan)) + page.checkpoint;
+        yield { ...page, entries: await masked(plan, page.type, page.entries), checkpoint };
       }
     },
 
@@ -59,16 +60,15 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
 /** A new key makes every stored digest wrong, which no change search would show. */
 function maskedSearch(search: ChangeSearch, plan: ConnectorPlan): ChangeSearch {
   const { sweep } = search;
-  const keyTag = async () => (await digestFor(plan))("checkpoint").slice(-TAG_LENGTH);
   return {
-    async checkpoint(last) {
-      const tag = await keyTag();
-      const checkpoint = await search.checkpoint(last?.slice(TAG_LENGTH));
+    async checkpoint() {
+      const tag = await keyTag(plan);
+      const checkpoint = await search.checkpoint();
       return checkpoint === undefined ? undefined : tag + checkpoint;
     },
 
     async since(checkpoint, onPage) {
-      const tag = await keyTag();
+      const tag = await keyTag(plan);
       if (!checkpoint.startsWith(tag)) {
         return { distrust: "The checkpoint was taken under another `secretKey`." };
       }
@@ -85,6 +85,10 @@ function maskedSearch(search: ChangeSearch, plan: ConnectorPlan): ChangeSearch {
       fetch: async (type, marks) => masked(plan, type, await sweep.fetch(type, marks)),
     },
   };
+}
+
+async function keyTag(plan: ConnectorPlan): Promise<string> {
+  return (await digestFor(plan))("checkpoint").slice(-TAG_LENGTH);
 }
 
 async function masked<Read extends Entry>(

@@ -79,7 +79,7 @@ export async function openSite(file, { home, tuning } = {}) {
       return {
         changes: connector.changes,
         check: () => connector.check(),
-        read: (note) => connector.read(note),
+        read: (last) => connector.read(last),
         write: (...batch) => connector.write(...batch),
         fetch: connector.fetch?.bind(connector),
         lookUp: connector.lookUp?.bind(connector),

@@ -1,6 +1,7 @@
 import { appendFile, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { plan } from "../../functions/operations/plan/plan.ts";
 import { openSite } from "../kit/site.js";
 
 const WHOLE = "ID,Name\n1,Ana\n2,Bo\n3,Cy\n4,Di\n";
@@ -37,6 +38,14 @@ describe("a file that is cut short", () => {
     expect(await runOn(WITHOUT_DI)).toMatchObject(departures(1));
   });
 
+  it("fails a plan as it would the run", async () => {
+    const { site } = await synced(WHOLE);
+    await site.write("hr", WITHOUT_DI.slice(0, -2));
+    const planned = await plan(site, {});
+    await planned.close();
+    expect(planned.report).toMatchObject(failure(/cut short/));
+  });
+
   it("deletes nobody when joiners make up for the rows that it lost", async () => {
     const { runOn } = await synced(WHOLE);
     expect(await runOn("ID,Name\n0,Al\n1,Ana\n2,Bo\n3,C")).toMatchObject(failure(/cut short/));
@@ -68,8 +77,8 @@ describe("a file that was saved a moment ago", () => {
     const later = new Date(Date.now() + 60_000);
     await utimes(path, later, later);
     const wrap = (connector) => ({
-      async *read(note) {
-        for await (const page of connector.read(note)) {
+      async *read(last) {
+        for await (const page of connector.read(last)) {
           yield page;
           setTimeout(() => appendFile(path, "4,Di\n"), 50);
         }

@@ -6,12 +6,12 @@ import type { ChangeSearch, Connector, Mark, Page } from "../contract.ts";
 import { applyEdits } from "./edits.ts";
 import { type BinaryFormat, type FileFormat, refuseWrites } from "./format.ts";
 import { type Lines, readLines } from "./lines.ts";
-import { Outline } from "./outline.ts";
+import { markIn, Outline } from "./outline.ts";
 import { describePages, entriesMarked } from "./pages.ts";
 import { changedWhile, type StoredFile, UnsettledWrite } from "./stored-file.ts";
 import { requireWhole } from "./wholeness.ts";
 
-interface FilePlan extends Pick<ConnectorPlan, "spaces"> {
+interface FilePlan extends Pick<ConnectorPlan, "spaces" | "readDigest"> {
   readonly settings: {
     readonly path: string;
     readonly encoding?: string;
@@ -21,7 +21,7 @@ interface FilePlan extends Pick<ConnectorPlan, "spaces"> {
 
 const ABSENT = "absent";
 
-/** A file as a connected system. Its checkpoint is a fixed version, or else a digest. */
+/** A file as a connected system. Its checkpoint starts with a fixed version, or else a digest. */
 export class FileConnector implements Connector {
   readonly #plan: FilePlan;
   readonly #file: StoredFile;
@@ -42,7 +42,7 @@ export class FileConnector implements Connector {
     },
     since: async (checkpoint) => {
       this.#promised = undefined;
-      return (await this.#checkpoint()) === checkpoint ? { checkpoint } : {};
+      return (await this.#checkpoint()) === markIn(checkpoint) ? { checkpoint } : {};
     },
   };
 
@@ -54,12 +54,12 @@ export class FileConnector implements Connector {
     return describePages(this.read(), location, names);
   }
 
-  async *read(note?: string): AsyncIterable<Page> {
+  async *read(last?: string): AsyncIterable<Page> {
     const promised = this.#promised;
     this.#promised = undefined;
     const version = await this.#version();
     const hash = this.#file.hasFixedVersions ? undefined : createHash("sha256");
-    const outline = this.#outline(note);
+    const outline = this.#outline(last);
     for await (const page of this.#pages(this.#bytes(version, hash), outline)) {
       outline?.add(page);
       yield page;
@@ -70,7 +70,7 @@ export class FileConnector implements Connector {
     if (!outline) return;
     await requireWhole(outline, this.#file, version, this.#plan.settings.settle);
     const type = this.#plan.spaces[0]?.objectType;
-    if (type && outline.note) yield { type, entries: [], rejects: [], note: outline.note };
+    if (type) yield { type, entries: [], rejects: [], checkpoint: outline.checkpointAt(found) };
   }
 
   async fetch(type: string, marks: readonly Mark[]): Promise<Entry[]> {
@@ -108,10 +108,10 @@ export class FileConnector implements Connector {
   }
 
   /** Only where a file that was cut short would pass, and would make people leave. */
-  #outline(note: string | undefined): Outline | undefined {
+  #outline(last: string | undefined): Outline | undefined {
     const format = this.#text;
     if (!format || format.showsItsEnd || !this.#isSource) return undefined;
-    return new Outline(note, format.closesWithBlankLine);
+    return new Outline(this.#plan.readDigest, last, format.closesWithBlankLine);
   }
 
   #pages(bytes: AsyncIterable<Uint8Array>, outline?: Outline): AsyncIterable<Page> {

@@ -16,8 +16,18 @@ interface Facts {
   readonly ending: number;
 }
 
-/** Follows a read, and compares it with the one that left `note`. */
+/** A file's checkpoint is a line that marks its content, and then the facts of its last full read. */
+export function markIn(checkpoint: string): string {
+  return checkpoint.split("\n", 1)[0] ?? "";
+}
+
+export function withMark(checkpoint: string, mark: string): string {
+  return mark + checkpoint.slice(markIn(checkpoint).length);
+}
+
+/** Follows a read, and compares it with the one before, unless that was under other settings. */
 export class Outline {
+  readonly #separator: string;
   readonly #before: Facts | undefined;
   readonly #closesWithBlankLine: boolean;
   #count = 0;
@@ -25,8 +35,10 @@ export class Outline {
   #hasOldLast = false;
   #lastLine: string | undefined;
 
-  constructor(note: string | undefined, closesWithBlankLine = false) {
-    this.#before = note === undefined ? undefined : JSON.parse(note);
+  constructor(readDigest: string, lastCheckpoint = "", closesWithBlankLine = false) {
+    this.#separator = `\n${readDigest} `;
+    const [, facts] = lastCheckpoint.split(this.#separator);
+    this.#before = facts === undefined ? undefined : JSON.parse(facts);
     this.#closesWithBlankLine = closesWithBlankLine;
   }
 
@@ -56,10 +68,11 @@ export class Outline {
     return this.#before?.ending === AFTER_BLANK_LINE ? "a blank line" : "a line end";
   }
 
-  /** Nothing for an empty file, which is how a rewrite starts: the one before still counts. */
-  get note(): string | undefined {
-    const facts: Facts = { count: this.#count, last: crc32(this.#last), ending: this.#ending };
-    return this.#count === 0 ? undefined : JSON.stringify(facts);
+  /** An empty file is how a rewrite starts, so the one before still counts. */
+  checkpointAt(mark: string): string {
+    const present: Facts = { count: this.#count, last: crc32(this.#last), ending: this.#ending };
+    const facts = this.#count === 0 ? this.#before : present;
+    return facts ? mark + this.#separator + JSON.stringify(facts) : mark;
   }
 
   get #ending(): number {

@@ -14,7 +14,7 @@ import type { Scope } from "./scope.ts";
 export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFile): Connector {
   const { location } = file;
   const scopes = plan.spaces.map((space) => scopeOf(plan, space.objectType, location));
-  if (plan.settings.feed) return feedConnector(plan.settings, scopes);
+  if (plan.settings.feed) return feedConnector(plan, scopes);
   return new FileConnector(plan, file, {
     maxLineLength: MAX_RECORD_LENGTH,
     closesWithBlankLine: true,

@@ -30,7 +30,7 @@ export class Recorder implements StandIn {
     const spaces = new Map(plan.spaces.map((space) => [space.objectType, space]));
     return {
       check: () => connector.check(),
-      read: () => connector.read(),
+      read: (last) => connector.read(last),
       changes: connector.changes,
       // The system would contradict what the plan takes to be written.
       fetch: async (type, marks) =>

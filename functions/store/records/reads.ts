@@ -29,8 +29,6 @@ export interface ReadState {
   readonly epoch?: number;
   /** The types of which the last full read showed no object at all. */
   readonly empty?: readonly string[];
-  /** What the connector wants to know of its last full read at the next. */
-  readonly note?: string;
 }
 
 /** Objects that a read showed and that cannot be used. */
@@ -67,8 +65,8 @@ export async function watchReadState(table: Table, connector: string) {
 
 /** The same state, after which the next read is a full one. */
 export function withoutCheckpoint(state: ReadState): ReadState {
-  const { digest, empty, note, checkpoint, formerCheckpoint } = state;
-  return { digest, empty, note, formerCheckpoint: checkpoint ?? formerCheckpoint };
+  const { digest, empty, checkpoint, formerCheckpoint } = state;
+  return { digest, empty, formerCheckpoint: checkpoint ?? formerCheckpoint };
 }
 
 /** Applies `withoutCheckpoint` to a stored item if it is a read state. */

@@ -26,24 +26,22 @@ export async function readInFull(
 ) {
   await discardUnfinishedRead(context, plan.name, plan.spaces);
   const sweptAt = context.runtime.now();
-  const last = await getReadState(context.table, plan.name);
-  const { formerCheckpoint } = last;
-  let note = (last.digest ?? plan.readDigest) === plan.readDigest ? last.note : undefined;
-  const checkpoint = await connector.changes?.checkpoint(formerCheckpoint);
+  const { formerCheckpoint } = await getReadState(context.table, plan.name);
+  let checkpoint = await connector.changes?.checkpoint();
   const spoolers = new Map(
     plan.spaces.map((space) => [space.objectType, new Spooler(context, space)]),
   );
   const fingerprint = checkpoint === undefined ? new Fingerprint() : undefined;
-  for await (const page of connector.read(note)) {
+  for await (const page of connector.read(formerCheckpoint)) {
     requireTime(context.runtime);
     fingerprint?.add(page);
-    note = page.note ?? note;
+    checkpoint = page.checkpoint ?? checkpoint;
     await spoolers.get(page.type)?.add(page);
     context.progress(page.entries.length);
   }
 
   // Until all of its tasks are stored, no part of this read may be acted on.
-  await context.table.write([putReadState(plan.name, { formerCheckpoint, note })]);
+  await context.table.write([putReadState(plan.name, { formerCheckpoint })]);
   const empty = [];
   for (const [type, spooler] of spoolers) {
     if ((await spooler.finish()) === 0) empty.push(type);
@@ -53,7 +51,6 @@ export async function readInFull(
     checkpoint,
     fingerprint: fingerprint?.finish(),
     empty,
-    note,
     epoch: context.run.epoch,
     sweptAt,
     fullRead: distrust === undefined ? undefined : { epoch: context.run.epoch, distrust },
@@ -73,10 +70,10 @@ export async function discardUnfinishedRead(
     .concat(listName("drain", connector))
     .filter((list) => pending.has(list));
   const state = withoutCheckpoint(await getReadState(table, connector));
-  const { formerCheckpoint, note } = state;
+  const { formerCheckpoint } = state;
   // A space that is half staged is no basis for anything until a read is complete again.
   await table.write([
-    putReadState(connector, unfinished.length > 0 ? { formerCheckpoint, note } : state),
+    putReadState(connector, unfinished.length > 0 ? { formerCheckpoint } : state),
   ]);
   for (const list of unfinished) await dropWork(table, list);
   for (const { id } of spaces) await Promise.all([clearSpool(table, id), clearRejects(table, id)]);

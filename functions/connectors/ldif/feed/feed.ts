@@ -1,7 +1,7 @@
 import { unlessFaulty } from "../../../model/errors.ts";
 import type { ChangePage, Page } from "../../contract.ts";
 import { placeOf } from "../../file/lines.ts";
-import { Outline } from "../../file/outline.ts";
+import type { Outline } from "../../file/outline.ts";
 import { readValue } from "../fields.ts";
 import { type Readable, readPages, readRecords } from "../read.ts";
 import type { Scope } from "../scope.ts";
@@ -21,18 +21,16 @@ export interface Feed {
 const UNFINISHED =
   "no blank line follows the last record, so it may be unfinished and is left out. Add one if it is complete.";
 
-/** A new snapshot is compared with the read that left `note`, as any file of entries is. */
-export async function* readWholeFeed(feed: Feed, note?: string): AsyncIterable<Page> {
-  const { snapshot, scopes } = feed;
+/** A new snapshot is compared with the one before, as any file of entries is. */
+export async function* readWholeFeed(feed: Feed, outline: Outline): AsyncIterable<Page> {
+  const { snapshot } = feed;
   if (!snapshot) return yield* readFeed(feed);
-  const outline = new Outline(note, true);
   const followed = { ...snapshot, lines: () => outline.following(snapshot.lines()) };
   for await (const page of readFeed({ ...feed, snapshot: followed })) {
     outline.add(page);
     yield page;
   }
   await snapshot.requireWhole(outline);
-  if (scopes[0]) yield { type: scopes[0].type, entries: [], rejects: [], note: outline.note };
 }
 
 /** Every object, as the last record leaves it. */

@@ -1,4 +1,5 @@
 import type { LdifSettings } from "../../../config/kinds/ldif.ts";
+import type { ConnectorPlan } from "../../../config/topology.ts";
 import { RejoinError } from "../../../model/errors.ts";
 import type { Connector, Mark, Sweep } from "../../contract.ts";
 import { describePages, entriesMarked } from "../../file/pages.ts";
@@ -6,9 +7,13 @@ import type { Scope } from "../scope.ts";
 import { FeedSearch } from "./search.ts";
 
 /** A file of change records that grows, perhaps on top of a snapshot. It is only read. */
-export function feedConnector(settings: LdifSettings, scopes: readonly Scope[]): Connector {
-  const search = new FeedSearch(settings, scopes);
-  const read = (note?: string) => search.read(note);
+export function feedConnector(
+  plan: ConnectorPlan<LdifSettings>,
+  scopes: readonly Scope[],
+): Connector {
+  const { settings } = plan;
+  const search = new FeedSearch(plan, scopes);
+  const read = (last?: string) => search.read(last);
   const fetch = (type: string, marks: readonly Mark[]) => entriesMarked(read(), type, marks);
   const sweep: Sweep = {
     fetch,
@@ -23,7 +28,7 @@ export function feedConnector(settings: LdifSettings, scopes: readonly Scope[]):
     read,
     fetch,
     changes: {
-      checkpoint: (last) => search.checkpoint(last),
+      checkpoint: () => search.checkpoint(),
       since: (checkpoint, onPage) => search.since(checkpoint, onPage),
       sweep,
     },

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { RejoinError } from "../../../model/errors.ts";
+import { markIn } from "../../file/outline.ts";
 import type { Log } from "./log.ts";
 
 const position = z.object({
@@ -13,7 +14,7 @@ const position = z.object({
   unfinished: z.boolean(),
 });
 
-/** How far a feed has been read: its checkpoint. */
+/** How far a feed has been read: the mark in its checkpoint. */
 export type Position = z.infer<typeof position>;
 
 export function positionAtEnd(log: Log, version: string, snapshot: string): Position {
@@ -25,7 +26,7 @@ export function positionAtEnd(log: Log, version: string, snapshot: string): Posi
 /** Nothing for the checkpoint of anything but a feed. */
 export function parsePosition(checkpoint: string): Position | undefined {
   try {
-    return position.parse(JSON.parse(checkpoint));
+    return position.parse(JSON.parse(markIn(checkpoint)));
   } catch {
     return undefined;
   }
