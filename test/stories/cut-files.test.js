@@ -56,6 +56,12 @@ describe("a file that is cut short", () => {
     expect(await runOn("ID: 1\n")).toMatchObject(failure(/a blank line/));
   });
 
+  it("clears nothing when it ends inside the object that is last", async () => {
+    const { runOn } = await synced("ID: 1\nName: Ana\nName: Anita\n\n", { kind: "name-value" });
+    expect(await runOn("ID: 1\nName: Ana\n")).toMatchObject(failure(/lost text.*a blank line/));
+    expect(await runOn("ID: 1\nName: Ana\n\n")).toMatchObject(departures(0));
+  });
+
   it("deletes nobody when it ends exactly with a row and has a trailer", async () => {
     const { runOn } = await synced(`${WHOLE}END\n`, { trailer: "END" });
     expect(await runOn(WITHOUT_DI)).toMatchObject(failure(/not the trailer/));

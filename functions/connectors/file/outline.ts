@@ -1,8 +1,9 @@
 // A text file that was cut short can look whole. What gives it away is the way it differs from the
 // one before: it has lost objects, and it is either still changing or has lost its ending too.
 import { crc32 } from "node:zlib";
+import type { Entry } from "../../model/change.ts";
 import type { Page } from "../contract.ts";
-import { type Lines, lineEndOf } from "./lines.ts";
+import { type Lines, lengthOf, lineEndOf } from "./lines.ts";
 
 const IN_MID_LINE = 0;
 const AT_LINE_END = 1;
@@ -13,6 +14,8 @@ interface Facts {
   readonly count: number;
   /** A checksum of the last anchor. */
   readonly last: number;
+  /** The characters in the values of that object. */
+  readonly size: number;
   readonly ending: number;
 }
 
@@ -31,7 +34,7 @@ export class Outline {
   readonly #before: Facts | undefined;
   readonly #closesWithBlankLine: boolean;
   #count = 0;
-  #last = "";
+  #last: Entry | undefined;
   #hasOldLast = false;
   #lastLine: string | undefined;
 
@@ -52,13 +55,19 @@ export class Outline {
   add({ entries, rejects }: Page): void {
     const last = this.#before?.last;
     this.#count += entries.length + rejects.length;
-    this.#last = entries.at(-1)?.anchor ?? this.#last;
+    this.#last = entries.at(-1) ?? this.#last;
     this.#hasOldLast ||= last === undefined || entries.some(({ anchor }) => crc32(anchor) === last);
   }
 
   /** By the count alone, joiners could make up for a lost tail. */
   get hasLostObjects(): boolean {
     return this.#before !== undefined && (this.#count < this.#before.count || !this.#hasOldLast);
+  }
+
+  /** The same object is last, and has less. In a group, that may be most of its members. */
+  get hasShorterLast(): boolean {
+    const { last, size } = this.#facts;
+    return last === this.#before?.last && size < this.#before.size;
   }
 
   /** What the last file ended with and this one does not. */
@@ -70,9 +79,14 @@ export class Outline {
 
   /** An empty file is how a rewrite starts, so the one before still counts. */
   checkpointAt(mark: string): string {
-    const present: Facts = { count: this.#count, last: crc32(this.#last), ending: this.#ending };
-    const facts = this.#count === 0 ? this.#before : present;
+    const facts = this.#count === 0 ? this.#before : this.#facts;
     return facts ? mark + this.#separator + JSON.stringify(facts) : mark;
+  }
+
+  get #facts(): Facts {
+    const { anchor = "", attributes = {} } = this.#last ?? {};
+    const size = lengthOf(Object.values(attributes).flat());
+    return { count: this.#count, last: crc32(anchor), size, ending: this.#ending };
   }
 
   get #ending(): number {

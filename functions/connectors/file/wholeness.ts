@@ -6,19 +6,19 @@ import { changedWhile, type StoredFile } from "./stored-file.ts";
 
 const LONGEST_WAIT_MS = 10_000;
 
-/** Throws unless the objects that a read lacks can be taken to have left. */
+/** Throws unless what a read lacks can be taken to have been removed. */
 export async function requireWhole(
   outline: Outline,
   file: StoredFile,
   version: string | undefined,
   settle = "2s",
 ): Promise<void> {
-  if (!outline.hasLostObjects) return;
-  await awaitRest(file, version, settle);
-  const ending = outline.lostEnding;
-  if (!ending) return;
+  const { hasLostObjects, hasShorterLast, lostEnding: ending } = outline;
+  if (hasLostObjects) await awaitRest(file, version, settle);
+  if (!ending || !(hasLostObjects || hasShorterLast)) return;
+  const loss = hasLostObjects ? "it has lost objects" : "its last object has lost text";
   throw new RejoinError(
-    `${file.location} seems cut short: it has lost objects, and no longer ends with ${ending}. Fetch it again, or add ${ending} if it is whole.`,
+    `${file.location} seems cut short: ${loss}, and no longer ends with ${ending}. Fetch it again, or add ${ending} if it is whole.`,
   );
 }
 
