@@ -42,6 +42,8 @@ function topology() {
     deprovision: "delete",
     export: { cn: "cn", member: "members" },
   };
+  // The run follows the save at once, and must not be timed waiting for the file to rest.
+  Object.assign(file.connectors.hr, { settle: "0s" });
   Object.assign(file.metaverse, {
     group: { attributes: { members: { ref: "person" } }, computed: { teams } },
   });
