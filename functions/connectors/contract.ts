@@ -67,6 +67,11 @@ export interface ChangeSearch {
   readonly sweep?: Sweep;
 }
 
+export interface WriteOptions {
+  /** Once it says so, a connector whose batch may take minutes postpones the changes not begun. */
+  isLate?(): boolean;
+}
+
 /**
  * One connected system. It connects on first use. A failure of the whole system is a `RejoinError`
  * that names the cause and holds no secret.
@@ -93,6 +98,6 @@ export interface Connector {
    * One outcome for each change, in order. The changes are to different objects and may be applied
    * in any order. It throws only if nothing was written.
    */
-  write(type: string, changes: readonly Change[]): Promise<Outcome[]>;
+  write(type: string, changes: readonly Change[], options?: WriteOptions): Promise<Outcome[]>;
   close(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { ConnectorPlan } from "../config/topology.ts";
 import type { Change, Entry, Outcome } from "../model/change.ts";
-import type { ChangeSearch, Connector, Mark } from "./contract.ts";
+import type { ChangeSearch, Connector, Mark, WriteOptions } from "./contract.ts";
 import { digestFor, mapSecrets, secretValues } from "./secret-key.ts";
 import { type Revealed, writeRevealed } from "./secret-write.ts";
 
@@ -9,7 +9,11 @@ export interface MaskedConnector extends Connector {
   /** The secrets that these objects hold now. They are for `write`, and for nothing else. */
   reveal(type: string, marks: readonly Mark[]): Promise<Revealed>;
   /** Writes the value for each digest. A change with a digest that is not revealed is refused. */
-  write(type: string, changes: readonly Change[], revealed?: Revealed): Promise<Outcome[]>;
+  write(
+    type: string,
+    changes: readonly Change[],
+    options?: WriteOptions & { readonly revealed?: Revealed },
+  ): Promise<Outcome[]>;
 }
 
 /** Characters of a digest, which tell under what key a checkpoint was taken. */
@@ -48,9 +52,9 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
       return new Map(values.map((value) => [digest(value), value]));
     },
 
-    async write(type, changes, revealed = new Map()) {
+    async write(type, changes, { revealed = new Map(), isLate } = {}) {
       const secrecy = { secrets: secretsOf(plan, type), digest: await digestFor(plan), revealed };
-      return writeRevealed(changes, secrecy, (real) => connector.write(type, real));
+      return writeRevealed(changes, secrecy, (real) => connector.write(type, real, { isLate }));
     },
 
     close: () => connector.close(),

@@ -74,7 +74,12 @@ export type Outcome =
       readonly nameTakenOutOfScope?: true;
     }
   /** No answer came, or the change was never sent: it may or may not have happened. */
-  | { readonly status: "unknown"; readonly message: string };
+  | {
+      readonly status: "unknown";
+      readonly message: string;
+      /** It was not sent for lack of time, and nothing is wrong. */
+      readonly postponed?: true;
+    };
 
 export function edited(values = NO_VALUES, { add, remove }: Edit): Value[] {
   const result = new Set(values);

@@ -45,6 +45,11 @@ export class ConnectorDown extends Error {
   }
 }
 
+/** Time ran out in the middle of a batch. What it did is stored, and its tasks stay pending. */
+export class BatchPostponed extends Error {
+  override name = "BatchPostponed";
+}
+
 /** Runs something that talks to a connected system. */
 export async function reaching<T>(connector: string, action: () => Promise<T>): Promise<T> {
   try {

@@ -30,7 +30,7 @@ export interface Tuning {
   readonly batchSize: number;
   /** In place of those two, for writes to a server. */
   readonly writing?: Pick<Tuning, "shards" | "batchSize">;
-  /** A job takes no further batch when less time than this is left. */
+  /** A job takes no further batch, and a slow one is cut short, when less time than this is left. */
   readonly reserveMs: number;
   /** A run goes on in a new execution when its history nears this many events. */
   readonly historyLimit: number;

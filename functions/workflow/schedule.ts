@@ -40,7 +40,7 @@ export const PHASES: Record<StepName, WorkPhase> = {
 
 /** Each batch for a file rewrites all of it, so those batches are larger. */
 const WHOLE_FILE_FACTOR = 5;
-/** At a few requests a second, a larger batch could outlast its invocation. */
+/** At a few requests a second, the look-ups for a larger batch could outlast its invocation. */
 const RATE_LIMITED_BATCH = 100;
 
 const CREATING: readonly StepName[] = ["provision", "create", "brakeCreations"];

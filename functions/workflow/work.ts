@@ -4,7 +4,7 @@ import { noteRejection, pausedConnectors } from "../store/records/connectors.ts"
 import { hasOpenIntents } from "../store/records/intents.ts";
 import { remove } from "../store/records/json.ts";
 import { listName, takeWork } from "../store/records/work.ts";
-import { ConnectorDown, type Context } from "./batch.ts";
+import { BatchPostponed, ConnectorDown, type Context } from "./batch.ts";
 import { openContext } from "./context.ts";
 import { trackHeadway } from "./headway.ts";
 import { type Job, type JobResult, momentOf, type Run } from "./payload.ts";
@@ -36,6 +36,7 @@ export async function work(runtime: Runtime, { run, job }: Assignment): Promise<
     }
     return { counts };
   } catch (error) {
+    if (error instanceof BatchPostponed) return { counts };
     if (!(error instanceof ConnectorDown)) throw error;
     if (error.cause instanceof CredentialsRejected) await noteRejection(context.table, error);
     return { counts, down: { connector: error.connector, message: error.message } };

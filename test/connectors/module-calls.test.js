@@ -130,6 +130,18 @@ describe("a module's write", () => {
     ]);
   });
 
+  it("that throws is refused only where the listing shows that nothing changed", async () => {
+    const list = () => [{ Id: 1, Name: "Old" }, { Id: 2, Name: "New" }, { Id: 3 }];
+    const throwing = failing(new Error("Reset."));
+    const connector = connectorWith({ list, update: throwing, delete: throwing });
+    const outcomes = await write(
+      connector,
+      ...["1", "2"].map((anchor) => ({ type: "modify", anchor, set: { name: ["New"] } })),
+      ...["3", "4"].map((anchor) => ({ type: "delete", anchor })),
+    );
+    expect(statuses(outcomes)).toEqual(["refused", "unknown", "refused", "unknown"]);
+  });
+
   it.each([
     [{ name: ["a", "b"] }, /"Name" takes one value/],
     [{ name: [fromBytes(Buffer.of(255))] }, /not bytes/],

@@ -16,7 +16,7 @@ describe("a create in doubt", () => {
   ])("finds %s whose answer was lost, and makes no second one", async (_, set, type) => {
     server.on(/^POST/, losingTheAnswer);
     const outcome = await onScim(server).add(set, type);
-    expect(outcome).toEqual({ status: "done", anchor: server.named("ana").id });
+    expect(outcome).toMatchObject({ status: "done", anchor: server.named("ana").id });
     expect(server.sent(/^POST/)).toHaveLength(1);
   });
 

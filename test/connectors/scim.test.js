@@ -153,7 +153,7 @@ describe("attributes", () => {
     server.respell = (user) => Object.assign(user, { userName: user.userName.toLowerCase() });
     const { add, modify } = onScim(server);
     const { anchor: id, respelled } = await add({ userName: "Ana" });
-    expect(respelled).toEqual({ username: ["ana"] });
+    expect(respelled).toEqual({ username: ["ana"], active: ["TRUE"] });
     expect((await modify({ id }, { userName: "ANA" })).respelled).toEqual({ username: ["ana"] });
     expect(server.sent(/^GET .*Users\/./)).toHaveLength(1);
   });

@@ -66,7 +66,7 @@ describe("a connector with secrets", () => {
     }
     const edit = { type: "modify", anchor: "1", set: {}, edits: { pin: { add: [DIGEST] } } };
     const changes = [setting(digestOf("unknown")), setting(DIGEST), edit];
-    const outcomes = await masked({ write }).write("person", changes, REVEALED);
+    const outcomes = await masked({ write }).write("person", changes, { revealed: REVEALED });
     expect(outcomes.map(({ status }) => status)).toEqual(["refused", "done", "refused"]);
     expect(sent).toEqual([setting(SECRET)]);
   });
@@ -77,7 +77,9 @@ describe("a connector with secrets", () => {
     ["!locked", undefined, { pin: [digestOf("!locked")] }],
   ])("says how a read will show what it wrote (%#)", async (value, respelled, expected) => {
     const write = async () => [{ status: "done", anchor: "1", respelled }];
-    const [outcome] = await masked({ write }).write("person", [setting(value)], REVEALED);
+    const [outcome] = await masked({ write }).write("person", [setting(value)], {
+      revealed: REVEALED,
+    });
     expect(outcome.respelled).toEqual(expected);
   });
 
@@ -91,7 +93,8 @@ describe("a connector with secrets", () => {
     const message = `constraintViolation (19): "${quote}" is not allowed`;
     const withheld =
       "constraintViolation (19): the message is withheld, since it may quote a secret";
-    const writing = (write) => masked({ write }).write("person", [setting(DIGEST)], REVEALED);
+    const writing = (write) =>
+      masked({ write }).write("person", [setting(DIGEST)], { revealed: REVEALED });
     expect(await writing(async () => [{ status: "refused", message }])).toEqual([
       { status: "refused", message: withheld },
     ]);
@@ -104,7 +107,9 @@ describe("a connector with secrets", () => {
       { status: "refused", message: "objectClassViolation (65): 'sn' is required" },
     ];
     const connector = masked({ write: async () => outcomes });
-    expect(await connector.write("person", [setting(DIGEST)], REVEALED)).toEqual(outcomes);
+    expect(await connector.write("person", [setting(DIGEST)], { revealed: REVEALED })).toEqual(
+      outcomes,
+    );
   });
 
   it.each(["secretsmanager://key", "ssm://key"])("takes its key from %s", async (reference) => {

@@ -6,9 +6,9 @@ import { all } from "./site.js";
 export async function recordedRun(site, request) {
   const writes = [];
   const wrap = (connector) => ({
-    write(type, changes, revealed) {
+    write(type, changes, options) {
       writes.push(...changes);
-      return connector.write(type, changes, revealed);
+      return connector.write(type, changes, options);
     },
   });
   return { ...(await site.run({ ...request, wrap })), writes };

@@ -17,6 +17,19 @@ async function siteReading(choose) {
   return { site, system, person };
 }
 
+async function siteWriting(operations) {
+  define({ objects: { person: operations } });
+  const person = { anchor: "Login", project: true, import: { login: "Login" } };
+  const target = {
+    join: [{ login: "Login" }],
+    provision: true,
+    deprovision: "delete",
+    export: { Login: "login" },
+  };
+  const connectors = { hr: { kind: "csv", path: "hr.csv", objects: { person } }, own: own(target) };
+  return openSite({ name: "own", connectors });
+}
+
 it("follows a module's changes, however large, and sweeps for the deletes that it cannot see", async () => {
   const { site, system } = await siteReading(({ changes, ...others }) => {
     const since = (...operands) => ({ ...changes.since(...operands), deleted: undefined });
@@ -48,16 +61,7 @@ it("makes no second account when the answer to a module's create is lost", async
     system.add(values);
     throw new Error("Reset.");
   }
-  define({ objects: { person: { ...system.operations, create } } });
-  const person = { anchor: "Login", project: true, import: { login: "Login" } };
-  const target = {
-    join: [{ login: "Login" }],
-    provision: true,
-    deprovision: "delete",
-    export: { Login: "login" },
-  };
-  const connectors = { hr: { kind: "csv", path: "hr.csv", objects: { person } }, own: own(target) };
-  const site = await openSite({ name: "own", connectors });
+  const site = await siteWriting({ ...system.operations, create });
   await site.csv([{ Login: "ana" }]);
 
   expect(JSON.stringify(await site.run())).toContain("person.create() failed: Reset.");
@@ -65,4 +69,20 @@ it("makes no second account when the answer to a module's create is lost", async
 
   expect((await site.run()).connectors.own.exported).toEqual(counts());
   expect([...system.people.values()]).toEqual([{ Id: 1, Login: "ana" }]);
+});
+
+it("puts an object that always trips a module in the inbox, and still deletes a leaver", async () => {
+  const system = memorySystem();
+  function create(_, values) {
+    if (values.Login === "cy") throw new Error("Status 500.");
+    return system.add(values);
+  }
+  const site = await siteWriting({ ...system.operations, create });
+  await site.csv([{ Login: "ana" }, { Login: "bo" }]);
+  await site.run();
+  await site.csv([{ Login: "ana" }, { Login: "cy" }]);
+
+  expect(await site.run()).toMatchObject({ status: "attention" });
+  expect(await site.inbox()).toMatchObject([{ summary: expect.stringMatching(/cy.*Status 500/) }]);
+  expect([...system.people.values()]).toMatchObject([{ Login: "ana" }]);
 });

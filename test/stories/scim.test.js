@@ -17,6 +17,45 @@ async function company(rows, service = server, settings = {}) {
 }
 
 describe("a SCIM target", () => {
+  it("leaves the rest of a batch to the next invocation when time runs out", async () => {
+    const rows = [ANA, BO, { ...ANA, ID: "E3", Login: "cy" }].map((row) => ({ ...row, Boss: "" }));
+    const site = await openSite(hrToScim(server, { concurrency: 1 }), {
+      tuning: { reserveMs: 1000 },
+    });
+    await site.csv(rows);
+    const sent = [];
+    let isLate = false;
+    server.on(
+      /^POST/,
+      () => {
+        isLate = true;
+      },
+      rows.length,
+    );
+    const wrap = (connector) => ({
+      async write(...batch) {
+        const outcomes = await connector.write(...batch);
+        sent.push(outcomes.filter(({ status }) => status === "done").length);
+        isLate = false;
+        return outcomes;
+      },
+    });
+    const runtime = { deadline: () => site.clock + (isLate ? 0 : 60_000) };
+
+    expect(await site.run({ wrap, runtime })).toMatchObject({
+      status: "ok",
+      connectors: { app: { exported: { added: 3 } } },
+    });
+    expect(sent).toEqual([1, 1, 1]);
+    expect(server.sent(/Users\?(?!filter)/)).toHaveLength(1);
+  });
+
+  it("finds nothing changed in the users that it has just made", async () => {
+    const site = await company([ANA]);
+    await site.run();
+    expect((await site.run()).connectors.app.imported.modified).toBe(0);
+  });
+
   it("makes a leaver inactive, and the same account active again for a rehire", async () => {
     const site = await company([ANA, BO]);
     await runToRest(site);

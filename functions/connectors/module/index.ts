@@ -27,7 +27,7 @@ export function moduleConnector(plan: ConnectorPlan<ModuleSettings>): Connector 
     fetch: (type, marks) => fetchEntries(session, typeNamed(types, type), marks),
     lookUp: looksUp ? (type, probes) => lookUp(session, typeNamed(types, type), probes) : undefined,
     changes: searches ? changeSearch(session, types, digest) : undefined,
-    write: (type, changes) => write(session, typeNamed(types, type), changes),
+    write: (type, changes, options) => write(session, typeNamed(types, type), changes, options),
     close: () => session.close(),
   };
 }

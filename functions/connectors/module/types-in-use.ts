@@ -13,6 +13,8 @@ export interface TypeInUse {
   /** The attributes that the rules name, each in the module's spelling if it has one. */
   readonly spellings: ReadonlyMap<string, string>;
   readonly multiValued: ReadonlySet<string>;
+  /** The attributes that each join rule reads. */
+  readonly joinKeys: readonly (readonly string[])[];
 }
 
 /** Throws if the topology asks for anything that the module lacks, or the other way round. */
@@ -50,6 +52,7 @@ function typeInUse(space: Space, operations: ObjectDefinition<unknown>): TypeInU
     anchor: anchor.toLowerCase(),
     spellings,
     multiValued: new Set(multiValued.map((name) => name.toLowerCase())),
+    joinKeys: space.join.map(({ pairs }) => pairs.flatMap(({ connector }) => connector.inputs)),
   };
 }
 

@@ -1,8 +1,10 @@
-import pMap from "p-map";
 import type { Change, Entry, Outcome } from "../../model/change.ts";
 import { messageOf, ObjectError, RejoinError } from "../../model/errors.ts";
 import { type Attributes, sameValues } from "../../model/values.ts";
+import type { WriteOptions } from "../contract.ts";
 import { done, type Modify, replacementsOf } from "../file/format.ts";
+import { writeOneByOne } from "../one-by-one.ts";
+import { settleDoubts } from "./doubts.ts";
 import { anchorOf, attributesIn, isRecord, valuesToWrite } from "./items.ts";
 import { fetchEntries } from "./read.ts";
 import { type Session, TimedOut } from "./session.ts";
@@ -19,7 +21,12 @@ interface Writing {
 }
 
 /** Makes a batch of a connector's calls for one object. */
-export async function write(session: Session, type: TypeInUse, changes: readonly Change[]) {
+export async function write(
+  session: Session,
+  type: TypeInUse,
+  changes: readonly Change[],
+  options?: WriteOptions,
+) {
   await session.connect();
   const writing = { session, type, present: await presentStates(session, type, changes) };
   let failuresInARow = 0;
@@ -39,7 +46,9 @@ export async function write(session: Session, type: TypeInUse, changes: readonly
       return outcome;
     }
   }
-  return pMap(changes, attempt, { concurrency: session.concurrency });
+  const { concurrency } = session;
+  const outcomes = await writeOneByOne(changes, attempt, { ...options, concurrency });
+  return lastStraw ? outcomes : settleDoubts(session, type, changes, outcomes);
 }
 
 /** With `get`, each is read just before its write, so that another's edit is least likely lost. */

@@ -41,7 +41,9 @@ export async function create(target: Target, { set, claimed }: Creation): Promis
     const rest = memberRequests({ add: all.slice(most), remove: NO_VALUES }, service.profile);
     await sendRemaining(target, id, rest);
   }
-  return done(id, set, collection, resource);
+  // Every new user is sent `active`, which the next read must not take for someone's change.
+  const active = nameFor(collection, "active");
+  return done(id, active ? { [active]: NO_VALUES, ...set } : set, collection, resource);
 }
 
 /** It is sent once only. Where the answer leaves a doubt, a look at the server settles it. */

@@ -52,7 +52,7 @@ export function scimConnector({ settings, spaces }: ConnectorPlan<ScimSettings>)
       return (await entriesOf(target, found)).map((entry) => ({ ...entry, standing: "unread" }));
     },
 
-    write: async (type, changes) => writeBatch(await targetOf(type), changes),
+    write: async (type, changes, options) => writeBatch(await targetOf(type), changes, options),
 
     async close() {
       const service = await connecting?.catch(() => undefined);

@@ -1,6 +1,7 @@
-import pMap from "p-map";
 import type { Change, Outcome } from "../../model/change.ts";
 import { ObjectError, RejoinError } from "../../model/errors.ts";
+import type { WriteOptions } from "../contract.ts";
+import { writeOneByOne } from "../one-by-one.ts";
 import { pathOf } from "./collection.ts";
 import { create } from "./create.ts";
 import { isSuccess } from "./http.ts";
@@ -9,7 +10,11 @@ import { isRefusal, refusal } from "./outcomes.ts";
 import { resourceWithId, type Target } from "./read.ts";
 
 /** Once the server has failed, the rest are not sent, or each would wait for it in turn. */
-export function writeBatch(target: Target, changes: readonly Change[]): Promise<Outcome[]> {
+export function writeBatch(
+  target: Target,
+  changes: readonly Change[],
+  options?: WriteOptions,
+): Promise<Outcome[]> {
   const claimed = new Set<string>();
   let failure: Outcome | undefined;
   async function outcomeOf(change: Change): Promise<Outcome> {
@@ -22,7 +27,7 @@ export function writeBatch(target: Target, changes: readonly Change[]): Promise<
       return failure;
     }
   }
-  return pMap(changes, outcomeOf, { concurrency: target.service.concurrency });
+  return writeOneByOne(changes, outcomeOf, { ...options, concurrency: target.service.concurrency });
 }
 
 function write(target: Target, change: Change, claimed: Set<string>): Promise<Outcome> {

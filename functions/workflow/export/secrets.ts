@@ -8,6 +8,7 @@ import type { Value } from "../../model/values.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { connectorNamed, type SpaceContext } from "../batch.ts";
 import { absencesIn } from "../obstacles.ts";
+import { isOutOfTime } from "../runtime.ts";
 
 interface Write {
   readonly identity: Identity;
@@ -34,8 +35,9 @@ export async function writeThrough(
   const { runtime, topology, space, type } = context;
   const target = await runtime.connect(connectorNamed(topology, space.connector));
   const changes = writes.map(({ intent }) => intent.change);
+  const isLate = () => isOutOfTime(runtime);
   // A plan's recorder is never masked, so a plan reads no real values.
-  if (!isMasked(target)) return target.write(space.objectType, changes);
+  if (!isMasked(target)) return target.write(space.objectType, changes, { isLate });
 
   const findings: Findings = { revealed: new Map(), causes: new Map() };
   for (const source of type.spaces) {
@@ -48,7 +50,7 @@ export async function writeThrough(
     return lacking && (findings.causes.get(lacking) ?? NO_SOURCE);
   }
   return sendFaultless(changes, faultOf, (ready) =>
-    target.write(space.objectType, ready, findings.revealed),
+    target.write(space.objectType, ready, { isLate, revealed: findings.revealed }),
   );
 }
 

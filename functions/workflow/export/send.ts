@@ -5,7 +5,7 @@ import type { Outcome } from "../../model/change.ts";
 import { intentPages } from "../../store/records/intents.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
-import { type Batch, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
+import { type Batch, BatchPostponed, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
 import { withinPlan } from "../plan/gate.ts";
 import { withFreeNames } from "./free-names.ts";
 import { withoutParents } from "./leaves-first.ts";
@@ -35,13 +35,17 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
     if (outcome) recordOutcome(batch, write, outcome);
   });
 
-  const lost = outcomes.find((outcome) => outcome.status === "unknown");
+  const unsettled = outcomes.filter((outcome) => outcome.status === "unknown");
+  const lost = unsettled.find(({ postponed }) => !postponed);
   if (lost) {
     // The intents and the tasks stay, and the next read shows which of the writes happened.
     await ledger.commit();
     throw new ConnectorDown(space.connector, lost.message);
   }
   for (const page of pages) ledger.removeAfterwards(page);
+  if (unsettled.length === 0) return;
+  await ledger.commit();
+  throw new BatchPostponed();
 }
 
 function recordOutcome(batch: Batch, write: Planned, outcome: Outcome): void {
