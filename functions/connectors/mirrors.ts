@@ -1,7 +1,7 @@
 // What mirrors of a tree have in common, whether it is on a server or in a file.
 import type { Space } from "../config/topology.ts";
 import type { Change } from "../model/change.ts";
-import { dnKey, isWithin } from "../model/dn.ts";
+import { dnKey, isWithin, keyOfBase } from "../model/dn.ts";
 import { isServerMaintained } from "../model/server-maintained.ts";
 
 export type Mirror = NonNullable<Space["mirror"]>;
@@ -26,7 +26,7 @@ export function holds(subtree: Subtree, dn: string): boolean {
 }
 
 export function isMirrorBase({ mirror }: Subtree, dn: string): boolean {
-  return mirror !== undefined && dnKey(dn) === dnKey(mirror.base);
+  return mirror !== undefined && dnKey(dn) === keyOfBase(mirror.base);
 }
 
 /**
@@ -51,5 +51,8 @@ function rankOf(change: Change): number {
 }
 
 export function depthOf(dn: string): number {
-  return dnKey(dn).split(",").length;
+  const key = dnKey(dn);
+  let depth = 1;
+  for (let at = key.indexOf(","); at !== -1; at = key.indexOf(",", at + 1)) depth++;
+  return depth;
 }

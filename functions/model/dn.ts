@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { ObjectError } from "./errors.ts";
+import { remembered } from "./remembered.ts";
 import { fold } from "./values.ts";
 
 /** One step of a DN (RFC 4514). Attributes are as spelled, and values are unescaped. */
@@ -60,10 +61,15 @@ export function dnKey(text: string): string {
   }
 }
 
+/** For the few DNs that every other is compared with. */
+export const keyOfBase = remembered(dnKey, 100);
+
 /** Whether `dn` is `base` or lies anywhere under it. */
 export function isWithin(dn: string, base: string): boolean {
-  const key = dnKey(dn);
-  const baseKey = dnKey(base);
+  return isKeyWithin(dnKey(dn), keyOfBase(base));
+}
+
+export function isKeyWithin(key: string, baseKey: string): boolean {
   return baseKey === "" || key === baseKey || key.endsWith(`,${baseKey}`);
 }
 

@@ -1,5 +1,5 @@
 import type { CsvSettings } from "../../config/kinds/csv.ts";
-import { type Lines, lineEndOf } from "../file/lines.ts";
+import type { Lines } from "../file/lines.ts";
 import { withHead } from "../flat/header.ts";
 import type { Batches, Layout } from "../flat/layout.ts";
 import type { Sheet } from "../flat/sheet.ts";
@@ -40,7 +40,7 @@ function layoutOf(table: Table, { delimiter, opening }: Top, quotesAll: boolean)
       const spelled = cells.map((cell, index) =>
         cell === row?.cells[index] ? old[index] : spell(cell),
       );
-      return { lines: [spelled.join(delimiter) + lineEndOf(row?.text ?? "")], readBack };
+      return { lines: [spelled.join(delimiter)], readBack };
     },
   };
 }

@@ -5,7 +5,7 @@ export interface Edit {
   /** Counted from 1, or `END`. */
   readonly line: number;
   readonly remove: number;
-  /** A line that has no line end gets the file's. */
+  /** Without line ends. They get that of the line at `line`, or else the file's. */
   readonly insert: readonly string[];
 }
 
@@ -22,11 +22,11 @@ export async function* applyEdits(batches: Lines, edits: readonly Edit[]): Async
   let nextKept = 1;
   let endsInMidLine = false;
 
-  function applyUpTo(line: number): void {
+  function applyUpTo(line: number, end: string): void {
     for (let edit = pending.at(-1); edit && edit.line <= line; edit = pending.at(-1)) {
       if (endsInMidLine) output += lineEnd;
       endsInMidLine = false;
-      for (const text of edit.insert) output += lineEndOf(text) ? text : text + lineEnd;
+      if (edit.insert.length > 0) output += edit.insert.join(end) + end;
       nextKept = Math.max(nextKept, edit.line + edit.remove);
       pending.pop();
     }
@@ -38,14 +38,15 @@ export async function* applyEdits(batches: Lines, edits: readonly Edit[]): Async
         lineEnd = lineEndOf(line) || lineEnd;
         if (line.startsWith(BOM)) [output, line] = [BOM, line.slice(1)];
       }
-      applyUpTo(number);
+      const end = lineEndOf(line);
+      applyUpTo(number, end || lineEnd);
       if (number < nextKept) continue;
       output += line;
-      endsInMidLine = line !== "" && lineEndOf(line) === "";
+      endsInMidLine = line !== "" && end === "";
     }
     yield Buffer.from(output);
     output = "";
   }
-  applyUpTo(END);
+  applyUpTo(END, lineEnd);
   yield Buffer.from(output);
 }

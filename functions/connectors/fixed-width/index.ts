@@ -2,7 +2,7 @@ import type { FixedWidthSettings } from "../../config/kinds/fixed-width.ts";
 import type { ConnectorPlan } from "../../config/topology.ts";
 import type { Connector } from "../contract.ts";
 import { FileConnector } from "../file/connector.ts";
-import { lineEndOf, withoutLineEnd } from "../file/lines.ts";
+import { withoutLineEnd } from "../file/lines.ts";
 import type { StoredFile } from "../file/stored-file.ts";
 import { flatFormat, framed } from "../flat/format.ts";
 import { nameKey, statedHeader } from "../flat/header.ts";
@@ -14,7 +14,6 @@ import { Ruler } from "./ruler.ts";
 
 interface Row extends TableRow {
   readonly lineCount: 1;
-  readonly text: string;
 }
 
 export function fixedWidthConnector(
@@ -35,7 +34,7 @@ export function fixedWidthConnector(
     for await (const lines of batches) {
       const rows = lines.map((text): Row => {
         const { cells, fault } = ruler.cut(withoutLineEnd(text));
-        return { cells, fault, line: ++line, lineCount: 1, text };
+        return { cells, fault, line: ++line, lineCount: 1 };
       });
       yield { layout, rows: rows.filter(table.isData) };
     }
@@ -48,8 +47,7 @@ function layoutOf(table: Table, ruler: Ruler): Layout<Row> {
     ...table,
     render(set, row) {
       const { cells, readBack } = table.fill(set, row);
-      const text = ruler.join(cells);
-      return { lines: [text + lineEndOf(row?.text ?? "")], readBack };
+      return { lines: [ruler.join(cells)], readBack };
     },
   };
 }

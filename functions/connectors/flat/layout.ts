@@ -19,6 +19,7 @@ export interface Layout<Row> extends Reader<Row> {
 }
 
 export interface Rendered {
+  /** Without line ends. */
   readonly lines: readonly string[];
   /** What a read will show of the attributes that were set. */
   readonly readBack: Attributes;

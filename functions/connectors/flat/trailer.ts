@@ -2,7 +2,7 @@ import type { Change, Outcome } from "../../model/change.ts";
 import { RejoinError } from "../../model/errors.ts";
 import { END } from "../file/edits.ts";
 import type { FileFormat } from "../file/format.ts";
-import type { Lines } from "../file/lines.ts";
+import { type Lines, withoutLineEnd } from "../file/lines.ts";
 import type { Sheet } from "./sheet.ts";
 
 const PIECE = /\{count\}|\W/g;
@@ -46,7 +46,7 @@ export function aboveTrailer(format: FileFormat, pattern: string, sheet: Sheet):
         `${sheet.placeOf(line)}: the last line is not the trailer "${pattern}", so the file was cut short or is still being written. Fetch it again, or correct \`trailer\`.`,
       );
     }
-    Object.assign(trailer, { line, text });
+    Object.assign(trailer, { line, text: withoutLineEnd(text) });
   }
 
   return {

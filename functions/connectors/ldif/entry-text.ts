@@ -20,9 +20,11 @@ export interface Draft {
 
 /** The lines of a new entry's attributes. */
 export function formatEntry(set: Attributes, values: Lookup, scope: Scope): string[] {
-  const names = new Set(["objectclass", ...Object.keys(set), ...REQUIRED_MEMBERS.keys()]);
-  const lines: string[] = [];
-  for (const name of names) formatAttribute(name, values, scope, lines);
+  const lines = formatAttribute("objectclass", values, scope);
+  for (const name in set) if (name !== "objectclass") formatAttribute(name, values, scope, lines);
+  for (const name of REQUIRED_MEMBERS.keys()) {
+    if (!(name in set)) formatAttribute(name, values, scope, lines);
+  }
   checkLength(lengthOf(lines));
   return lines;
 }

@@ -1,6 +1,7 @@
-import { dnKey, isWithin, splitDn } from "../../model/dn.ts";
+import { dnKey, isKeyWithin, keyOfBase, splitDn } from "../../model/dn.ts";
 import { containerAt, missingParent } from "../containers.ts";
 import { formatEntry } from "./entry-text.ts";
+import { keyOfParent } from "./names.ts";
 import { isInScope, lookupAfter, type Scope } from "./scope.ts";
 import type { Tree } from "./tree.ts";
 
@@ -10,15 +11,16 @@ import type { Tree } from "./tree.ts";
  * absent, and where it is, any parent may, except in a mirror.
  */
 export function requireParent(tree: Tree, dn: string, scope: Scope): void {
-  const { base, createsParents, mirror } = scope;
-  const { parent } = splitDn(dn);
-  if (tree.holderOf(parent) || !isWithin(parent, base)) return;
-  if (dnKey(parent) === dnKey(base)) {
-    if (!createsParents || !tree.holderOf(splitDn(base).parent)) return;
+  const { createsParents, mirror } = scope;
+  const [key, base] = [keyOfParent(dnKey(dn)), keyOfBase(scope.base)];
+  if (tree.holderOf(key) || !isKeyWithin(key, base)) return;
+  if (key === base) {
+    if (!createsParents || !tree.holderOf(keyOfParent(base))) return;
   } else if (!createsParents) {
-    if (mirror || tree.holderOf(base)) throw missingParent(parent, scope);
+    if (mirror || tree.holderOf(base)) throw missingParent(splitDn(dn).parent, scope);
     return;
   }
+  const { parent } = splitDn(dn);
   const container = containerAt(parent);
   requireParent(tree, parent, scope);
   const values = lookupAfter([], container);

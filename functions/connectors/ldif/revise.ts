@@ -52,10 +52,11 @@ function add(batch: Batch, dn: string, sent: Attributes): Outcome {
   const refusal = refuseTakenName(batch, dn);
   if (refusal) return refusal;
   const own = scope.mirror && sent.objectclass?.length ? [] : scope.classes;
-  const given = { ...sent, objectclass: distinct([...own, ...(sent.objectclass ?? [])]) };
-  if (given.objectclass.length === 0) throw new ObjectError(`${dn} would have no objectClass.`);
-  const set = { ...given, ...namingValues(lookupAfter([], given), [], splitDn(dn).rdn) };
+  const set = { objectclass: own, ...sent };
+  set.objectclass = distinct([...own, ...(sent.objectclass ?? [])]);
+  if (set.objectclass.length === 0) throw new ObjectError(`${dn} would have no objectClass.`);
   const values = lookupAfter([], set);
+  Object.assign(set, namingValues(values, [], splitDn(dn).rdn));
   const lines = formatEntry(set, values, scope);
   const anchor = anchorFor(batch, dn, values);
   requireParent(tree, dn, scope);
@@ -124,7 +125,7 @@ function anchorFor(
 }
 
 function refuseTakenName({ tree, scope }: Batch, dn: string): Outcome | undefined {
-  const holder = tree.holderOf(dn);
+  const holder = tree.holderOf(dnKey(dn));
   if (!holder) return undefined;
   const message = `${scope.location} already has an entry named ${dn}.`;
   return { status: "refused", message, ...(!holder.isInScope && { nameTakenOutOfScope: true }) };

@@ -2,7 +2,7 @@ import { dnKey } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { attributesIn, type Filter } from "../../model/filter.ts";
 import { matches } from "../../model/filter-match.ts";
-import { type Attributes, fold, type Value } from "../../model/values.ts";
+import { type Attributes, fold, isBytes, NO_VALUES, type Value } from "../../model/values.ts";
 import { CLOCKS } from "../changed-at.ts";
 import { holds, isCopied, type Mirror } from "../mirrors.ts";
 import { describe } from "./descriptions.ts";
@@ -89,16 +89,19 @@ export function attributesOf(values: Lookup, names: Iterable<string>): Attribute
 export function lookupIn(fields: readonly Field[]): Lookup {
   return (name) => {
     const { attribute } = describe(name);
-    const values: Value[] = [];
+    let values: Value[] | undefined;
     for (const field of fields) {
       if (field.attribute !== attribute) continue;
       if (field.isRange) {
         throw new ObjectError(`${field.name} is only a part of ${name}. Export all of its values.`);
       }
       const value = readValue(field);
-      if (value !== "") values.push(value);
+      if (value === "") continue;
+      // Most attributes have one value, and a `push` to an empty list would make room for 17.
+      if (values) values.push(value);
+      else values = [value];
     }
-    return values.length > 1 ? [...new Set(values)] : values;
+    return values && values.length > 1 ? [...new Set(values)] : (values ?? NO_VALUES);
   };
 }
 
@@ -108,9 +111,13 @@ export function lookupAfter(fields: readonly Field[], set: Attributes): Lookup {
   return (name) => {
     const values = set[name];
     if (!values) return before(name);
-    const readsAsSent = values.every((value) => value !== "" && asRead(name, value) === value);
+    const readsAsSent = !describe(name).isBinary && values.every(isText);
     return readsAsSent ? values : values.map((value) => asRead(name, value)).filter(Boolean);
   };
+}
+
+function isText(value: Value): boolean {
+  return value !== "" && !isBytes(value);
 }
 
 export function fieldsNamed(fields: readonly Field[], name: string): Field[] {

@@ -1,4 +1,4 @@
-import { dnKey, isWithin, splitDn } from "../../model/dn.ts";
+import { dnKey, isWithin } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { type Edit, END } from "../file/edits.ts";
 import { depthOf } from "../mirrors.ts";
@@ -28,9 +28,9 @@ export class Tree {
     return records.flatMap((record) => this.#byRecord.get(record) ?? []);
   }
 
-  /** Known for each DN that a change wants, and for those above them. */
-  holderOf(dn: string): Holder | undefined {
-    return this.#survey.holders.get(dnKey(dn));
+  /** Known for the key of each DN that a change wants, and for those above them. */
+  holderOf(key: string): Holder | undefined {
+    return this.#survey.holders.get(key);
   }
 
   add(dn: string, lines: readonly string[], isInScope: boolean): void {
@@ -62,7 +62,7 @@ export class Tree {
 
   /** Entries stay on their lines, unless their new parent comes later in the file. */
   move(subtree: readonly Draft[], top: Draft, newDn: string): void {
-    const goesLast = (this.holderOf(splitDn(newDn).parent)?.line ?? 0) > lineOf(top);
+    const goesLast = (this.holderOf(keyOfParent(dnKey(newDn)))?.line ?? 0) > lineOf(top);
     const moves = subtree.map((draft) => ({ draft, to: rebased(draft.dn, top.dn, newDn) }));
     for (const { dn } of subtree) this.#leave(dn);
     for (const { draft, to } of moves) {

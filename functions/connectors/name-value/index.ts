@@ -7,7 +7,7 @@ import { flatFormat, framed } from "../flat/format.ts";
 import { MAX_ROW_LENGTH_WITH_LISTS, sheetOf } from "../flat/sheet.ts";
 import { lineSpelling } from "../flat/spelling.ts";
 import { layoutOf } from "./layout.ts";
-import { type NamedRecord, readRecords } from "./records.ts";
+import { type Mark, type NamedRecord, readRecords } from "./records.ts";
 
 export function nameValueConnector(
   plan: ConnectorPlan<NameValueSettings>,
@@ -16,7 +16,7 @@ export function nameValueConnector(
   const { settings } = plan;
   const sheet = { ...sheetOf(plan, file.location), maxRowLength: MAX_ROW_LENGTH_WITH_LISTS };
   const spelling = lineSpelling(settings.escapes);
-  const mark = new RegExp(settings.delimiter?.trim().replace(/\W/g, "\\$&") ?? "[:=]");
+  const mark = markOf(settings.delimiter?.trim());
   const format = flatFormat(sheet, async function* (lines) {
     let { delimiter } = settings;
     for await (const { rows, isOpen } of readRecords(lines, mark, sheet)) {
@@ -29,6 +29,11 @@ export function nameValueConnector(
   });
   const traits = { closesWithBlankLine: true, hasNoHeader: true };
   return new FileConnector(plan, file, framed({ ...format, ...traits }, settings, sheet));
+}
+
+function markOf(stated: string | undefined): Mark {
+  if (stated === undefined) return { pattern: /[:=]/, length: 1 };
+  return { pattern: new RegExp(stated.replace(/\W/g, "\\$&")), length: stated.length };
 }
 
 function delimiterIn(record: NamedRecord | undefined): string | undefined {

@@ -1,18 +1,19 @@
 import { ObjectError } from "../../model/errors.ts";
 import type { Value } from "../../model/values.ts";
 import { END } from "../file/edits.ts";
+import { withoutLineEnd } from "../file/lines.ts";
 import { nameKey } from "../flat/header.ts";
 import type { Layout } from "../flat/layout.ts";
 import { formatValues, readAll, valuesReadBack } from "../flat/lists.ts";
 import type { Sheet } from "../flat/sheet.ts";
 import type { Spelling } from "../flat/spelling.ts";
-import type { Field, NamedRecord } from "./records.ts";
+import type { Field, Mark, NamedRecord } from "./records.ts";
 
 export interface Style {
   readonly spelling: Spelling;
   /** What goes between a name and its value, with its spaces. */
   readonly delimiter: string;
-  readonly mark: RegExp;
+  readonly mark: Mark;
 }
 
 interface Name {
@@ -27,7 +28,7 @@ export function layoutOf(sheet: Sheet, style: Style, isOpen: boolean): Layout<Na
   const names = new Map<string, Name>();
   for (const [name, label] of sheet.labels) {
     const start =
-      style.mark.test(label) || label.startsWith("#") ? undefined : label + style.delimiter;
+      style.mark.pattern.test(label) || label.startsWith("#") ? undefined : label + style.delimiter;
     names.set(name, { key: nameKey(name), label, start, separator: sheet.separators.get(name) });
   }
   return {
@@ -36,9 +37,14 @@ export function layoutOf(sheet: Sheet, style: Style, isOpen: boolean): Layout<Na
     faultOf: ({ fault }) => fault,
     valuesOf({ fields }, attribute) {
       const name = names.get(attribute);
-      const texts = [];
-      for (const { key, value = "" } of fields) if (key === name?.key) texts.push(value);
-      return readAll(texts, name?.separator, style.spelling);
+      let texts: string[] | undefined;
+      for (const { key, value = "" } of fields) {
+        if (key !== name?.key) continue;
+        // Most names have one value, and a `push` to an empty list would make room for 17.
+        if (texts) texts.push(value);
+        else texts = [value];
+      }
+      return readAll(texts ?? [], name?.separator, style.spelling);
     },
     render(set, row) {
       const readBack: Record<string, readonly Value[]> = {};
@@ -78,9 +84,9 @@ function addLines(
 
 /** All that comes before the value, as the record has it if it has the name. */
 function startOf({ key, label, start }: Name, row: NamedRecord | undefined): string {
-  const { text = "", value = "" } = row?.fields.find((field) => field.key === key) ?? {};
-  const length = value.trimStart().length;
-  if (length > 0) return text.slice(0, -length);
+  const held = row?.fields.find((field) => field.key === key);
+  const length = held?.value?.trimStart().length;
+  if (held && length) return held.text.slice(0, -length);
   if (start === undefined) throw new ObjectError(`A line cannot start with the name ${label}.`);
   return start;
 }
@@ -98,7 +104,7 @@ function merged(
   }
   for (const { key, text } of fields) {
     if (fresh.has(key)) place(key);
-    else all.push(text);
+    else all.push(withoutLineEnd(text));
   }
   const blank = fields.at(-1)?.text.trim() === "" ? all.splice(-1) : [];
   for (const key of fresh.keys()) place(key);

@@ -28,12 +28,18 @@ export interface Records {
   readonly isOpen: boolean;
 }
 
+/** What stands between a name and its value. */
+export interface Mark {
+  readonly pattern: RegExp;
+  readonly length: number;
+}
+
 const keyOf = remembered(nameKey, MOST_NAMES);
 
-/** `mark` finds what stands between a name and its value. There is always a last batch. */
+/** There is always a last batch. */
 export async function* readRecords(
   batches: Lines,
-  mark: RegExp,
+  mark: Mark,
   sheet: Sheet,
 ): AsyncIterable<Records> {
   let number = 0;
@@ -68,11 +74,10 @@ export async function* readRecords(
   yield { rows: closed(), isOpen: open !== undefined };
 }
 
-function fieldOf(text: string, mark: RegExp): Field {
-  const found = mark.exec(text);
-  if (!found) return { text };
-  const value = text.slice(found.index + found[0].length);
-  return { text, key: keyOf(text.slice(0, found.index)), value };
+function fieldOf(text: string, mark: Mark): Field {
+  const at = text.search(mark.pattern);
+  if (at === -1) return { text };
+  return { text, key: keyOf(text.slice(0, at)), value: text.slice(at + mark.length) };
 }
 
 function endless(sheet: Sheet, line: number): RejoinError {
