@@ -1,6 +1,6 @@
 import type { ConnectorPlan } from "../config/topology.ts";
 import type { Change, Entry, Outcome } from "../model/change.ts";
-import type { ChangeSearch, Connector, Mark } from "./contract.ts";
+import type { ChangeSearch, Connector, Mark, WriteOptions } from "./contract.ts";
 import { digestFor, mapSecrets, secretValues } from "./secret-key.ts";
 import { type Revealed, writeRevealed } from "./secret-write.ts";
 
@@ -9,7 +9,11 @@ export interface MaskedConnector extends Connector {
   /** The secrets that these objects hold now. They are for `write`, and for nothing else. */
   reveal(type: string, marks: readonly Mark[]): Promise<Revealed>;
   /** Writes the value for each digest. A change with a digest that is not revealed is refused. */
-  write(type: string, changes: readonly Change[], revealed?: Revealed): Promise<Outcome[]>;
+  write(
+    type: string,
+    changes: readonly Change[],
+    options?: WriteOptions & { readonly revealed?: Revealed },
+  ): Promise<Outcome[]>;
 }
 
 /** Characters of a digest, which tell under what key a checkpoint was taken. */
@@ -29,9 +33,10 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
       return connector.check();
     },
 
-    async *read(note) {
-      for await (const page of connector.read(note)) {
-        yield { ...page, entries: await masked(plan, page.type, page.entries) };
+    async *read(last) {
+      for await (const page of connector.read(last?.slice(TAG_LENGTH))) {
+        const checkpoint = page.checkpoint && (await keyTag(plan)) + page.checkpoint;
+        yield { ...page, entries: await masked(plan, page.type, page.entries), checkpoint };
       }
     },
 
@@ -47,9 +52,9 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
       return new Map(values.map((value) => [digest(value), value]));
     },
 
-    async write(type, changes, revealed = new Map()) {
+    async write(type, changes, { revealed = new Map(), isLate } = {}) {
       const secrecy = { secrets: secretsOf(plan, type), digest: await digestFor(plan), revealed };
-      return writeRevealed(changes, secrecy, (real) => connector.write(type, real));
+      return writeRevealed(changes, secrecy, (real) => connector.write(type, real, { isLate }));
     },
 
     close: () => connector.close(),
@@ -59,16 +64,15 @@ export function maskSecrets(connector: Connector, plan: ConnectorPlan): MaskedCo
 /** A new key makes every stored digest wrong, which no change search would show. */
 function maskedSearch(search: ChangeSearch, plan: ConnectorPlan): ChangeSearch {
   const { sweep } = search;
-  const keyTag = async () => (await digestFor(plan))("checkpoint").slice(-TAG_LENGTH);
   return {
-    async checkpoint(last) {
-      const tag = await keyTag();
-      const checkpoint = await search.checkpoint(last?.slice(TAG_LENGTH));
+    async checkpoint() {
+      const tag = await keyTag(plan);
+      const checkpoint = await search.checkpoint();
       return checkpoint === undefined ? undefined : tag + checkpoint;
     },
 
     async since(checkpoint, onPage) {
-      const tag = await keyTag();
+      const tag = await keyTag(plan);
       if (!checkpoint.startsWith(tag)) {
         return { distrust: "The checkpoint was taken under another `secretKey`." };
       }
@@ -85,6 +89,10 @@ function maskedSearch(search: ChangeSearch, plan: ConnectorPlan): ChangeSearch {
       fetch: async (type, marks) => masked(plan, type, await sweep.fetch(type, marks)),
     },
   };
+}
+
+async function keyTag(plan: ConnectorPlan): Promise<string> {
+  return (await digestFor(plan))("checkpoint").slice(-TAG_LENGTH);
 }
 
 async function masked<Read extends Entry>(

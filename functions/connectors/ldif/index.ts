@@ -10,16 +10,19 @@ import { feedConnector } from "./feed/index.ts";
 import { readPages, readRecords } from "./read.ts";
 import { revise } from "./revise.ts";
 import type { Scope } from "./scope.ts";
+import { strangersIn } from "./strangers.ts";
 
 export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFile): Connector {
   const { location } = file;
   const scopes = plan.spaces.map((space) => scopeOf(plan, space.objectType, location));
-  if (plan.settings.feed) return feedConnector(plan.settings, scopes);
+  if (plan.settings.feed) return feedConnector(plan, scopes);
   return new FileConnector(plan, file, {
     maxLineLength: MAX_RECORD_LENGTH,
     closesWithBlankLine: true,
     hasNoHeader: true,
     read: (lines) => readPages(readRecords(lines, location), scopes),
+    lookUp: (lines, type, probes) =>
+      strangersIn(readRecords(lines, location), scopeOf(plan, type, location), scopes, probes),
     revise: (lines, type, changes) => revise(lines, scopeOf(plan, type, location), changes),
   });
 }
