@@ -1,0 +1,32 @@
+import type { ObjectSummary } from "../../api/types.ts";
+import { Button } from "../parts/button.tsx";
+import { dialog } from "../state/overlays.ts";
+import { useIsOperator } from "../state/session.ts";
+import { capitalized } from "../text/words.ts";
+import { JoinDialog, LinkDialog } from "./join-dialog.tsx";
+
+const ACTIONS = {
+  linked: ["link", "unlink", "exclude", "project"],
+  unlinked: ["link", "exclude", "project"],
+  excluded: ["include"],
+  "out of scope": [],
+  gone: [],
+} as const;
+
+export function JoinButtons({ object: { space, anchor, state } }: { object: ObjectSummary }) {
+  if (!useIsOperator()) return null;
+  return ACTIONS[state].map((action) =>
+    action === "link" ? (
+      <Button key={action} onClick={() => dialog.set(<LinkDialog space={space} anchor={anchor} />)}>
+        Link to…
+      </Button>
+    ) : (
+      <Button
+        key={action}
+        onClick={() => dialog.set(<JoinDialog wish={{ action, space, anchor }} />)}
+      >
+        {capitalized(action)}
+      </Button>
+    ),
+  );
+}

@@ -1,0 +1,27 @@
+import type { Texts } from "../../api/types.ts";
+import { numeral } from "../text/numbers.ts";
+
+interface Props {
+  of: Texts;
+  /** Marks values that go or come. Those that are also in `beside` do neither. */
+  mark?: "del" | "ins" | "mark";
+  beside?: Texts;
+}
+
+/** Each value is isolated, so that right-to-left text cannot reorder what is around it. */
+export function Values({ of: { values, more }, mark, beside }: Props) {
+  return (
+    <span class="values">
+      {values.length === 0 && <span class="faint">no value</span>}
+      {values.map((value) => {
+        const Mark = mark && !beside?.values.includes(value) ? mark : "span";
+        return (
+          <Mark key={value}>
+            <bdi>{value}</bdi>
+          </Mark>
+        );
+      })}
+      {more ? <span class="faint">and {numeral(more)} more</span> : null}
+    </span>
+  );
+}

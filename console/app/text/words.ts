@@ -1,0 +1,22 @@
+import type { InboxEntry, PhaseProgress } from "../../api/types.ts";
+
+export const PHASE_NAMES: Record<PhaseProgress["phase"], string> = {
+  Poll: "Poll",
+  Stage: "Stage",
+  SourceSync: "Source sync",
+  ReverseJoin: "Reverse join",
+  AuxiliarySync: "Auxiliary sync",
+  Export: "Export",
+};
+
+/** Most urgent first. */
+export const ITEM_KINDS = [
+  { kind: "held", title: "Holds" },
+  { kind: "approval", title: "Approvals" },
+  { kind: "ambiguous", title: "Joins" },
+  { kind: "error", title: "Failed" },
+] as const satisfies { kind: InboxEntry["kind"]; title: string }[];
+
+export function capitalized(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
