@@ -29,6 +29,7 @@ export function notice(
   <meta charset="utf-8">
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <title>${title} · Rejoin</title>
+  <link rel="icon" href="data:,">
   <link rel="stylesheet" href="${NOTICE_STYLE_PATH}">
   <main>
     <h1>${title}</h1>
