@@ -1,8 +1,5 @@
 import { build } from "esbuild";
 
-// The browser tests build into a folder of their own.
-const [outdir = "dist/console"] = process.argv.slice(2);
-
 await build({
   entryPoints: [
     { in: "console/app/main.tsx", out: "app" },
@@ -11,7 +8,7 @@ await build({
     "console/app/icon.svg",
   ],
   loader: { ".html": "copy", ".svg": "copy" },
-  outdir,
+  outdir: "dist/console",
   bundle: true,
   minify: true,
   format: "esm",

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import * as chromium from "./chromium.js";
 import * as ds389 from "./ds389.js";
 import * as samba from "./samba.js";
 import { AS_ROOT, mayBeRoot } from "./server-process.js";
@@ -14,6 +15,7 @@ const SERVERS = [
   { files: slapd.PROGRAMS, skippedOn: "!hasSlapd" },
   { files: { ...slapd.PROGRAMS, ...ds389.PROGRAMS }, skippedOn: "!has389" },
   { files: { ...slapd.PROGRAMS, ...samba.PROGRAMS }, skippedOn: "!hasSamba", isBarred: !mayBeRoot },
+  { files: chromium.PROGRAMS, skippedOn: "!hasChromium" },
 ];
 
 /**
@@ -42,7 +44,7 @@ export default function installServers() {
   const wanted = missingPackages();
   if (wanted.length > 0 && asRoot(["apt-get", "--version"], { stdio: "ignore" })) {
     console.warn(
-      `Installing ${wanted.join(", ")} with apt-get, for the LDAP tests. No service is started.`,
+      `Installing ${wanted.join(", ")} with apt-get, for the tests. No service is started.`,
     );
     asRoot(["sh", "-c", INSTALL, "install", ...wanted]);
   }

@@ -4,6 +4,7 @@ import { AttributeDiffs } from "../parts/attribute-diffs.tsx";
 import { Badge } from "../parts/badge.tsx";
 import { Card } from "../parts/card.tsx";
 import { Listing } from "../parts/listing.tsx";
+import { Text } from "../parts/text.tsx";
 import { hrefOf } from "../state/route.ts";
 import { capitalized } from "../text/words.ts";
 
@@ -42,7 +43,7 @@ function Difference({ connector, type, kind, name, meaning, attributes }: DriftR
         <div class="entry-head">
           <p>
             <strong>
-              <bdi>{name}</bdi>
+              <Text of={name} />
             </strong>{" "}
             {meaning}
           </p>

@@ -1,6 +1,6 @@
 import type { DriftReport } from "../../api/types.ts";
 import { addressOf } from "../api/client.ts";
-import { StateBadge } from "../parts/badge.tsx";
+import { Badge, StateBadge } from "../parts/badge.tsx";
 import { Card } from "../parts/card.tsx";
 import { Count } from "../parts/count.tsx";
 import { Empty } from "../parts/empty.tsx";
@@ -8,8 +8,9 @@ import { Facts } from "../parts/facts.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { TaskNotices } from "../parts/task-notices.tsx";
+import { Text } from "../parts/text.tsx";
 import { Time } from "../parts/time.tsx";
-import { counting } from "../text/numbers.ts";
+import { counting, numeral } from "../text/numbers.ts";
 import { Differences } from "./differences.tsx";
 
 type Verdict = NonNullable<DriftReport["verdict"]>;
@@ -18,7 +19,12 @@ type Row = Verdict["connectors"][number];
 const COLUMNS: Column<Row>[] = [
   { title: "Connector", kind: "main", cell: (row) => <Name {...row} /> },
   { title: "Checked", kind: "number", cell: ({ checked }) => <Count of={checked} /> },
-  { title: "Drifted", kind: "number", cell: ({ drifted }) => <Count of={drifted} /> },
+  {
+    title: "Drifted",
+    kind: "number",
+    cell: ({ drifted }) =>
+      drifted > 0 ? <Badge tone="warn" label={numeral(drifted)} /> : <Count of={0} />,
+  },
   { title: "In flight", kind: "number", cell: ({ inFlight }) => <Count of={inFlight} /> },
 ];
 
@@ -27,7 +33,7 @@ export function Report({ report }: { report: DriftReport }) {
   const facts = {
     Result: <StateBadge state={verdict?.status ?? state} />,
     Started: <Time at={startedAt} inFull />,
-    By: by && <bdi>{by}</bdi>,
+    By: by && <Text of={by} />,
   };
   return (
     <>
@@ -56,7 +62,11 @@ function Name({ name, paused, error }: Row) {
   return (
     <>
       <span class="name">{name}</span> {paused && <StateBadge state="paused" />}
-      {error && <bdi class="fault">{error}</bdi>}
+      {error && (
+        <span class="fault">
+          <Text of={error} />
+        </span>
+      )}
     </>
   );
 }

@@ -32,7 +32,7 @@ function Account({ space, anchor, name, wanted, reasons }: AccountDetail) {
       {reasons.map((why) => (
         <Reason key={why.detail} why={why} />
       ))}
-      {wanted && <Reason why={{ cause: "the rules would", detail: wanted }} />}
+      {wanted && <Reason why={{ cause: "still to do", detail: wanted }} />}
     </>
   );
 }

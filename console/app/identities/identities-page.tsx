@@ -29,11 +29,7 @@ export function IdentitiesPage() {
   const list = useList("/identities", { text, leavers });
   const tools = (
     <>
-      <SearchBox
-        label="Search by any value, or attribute=value"
-        value={text}
-        onSearch={(text) => refine({ text })}
-      />
+      <SearchBox label="Search by any value" value={text} onSearch={(text) => refine({ text })} />
       <Checkbox
         label="Include leavers"
         checked={leavers}
@@ -43,7 +39,8 @@ export function IdentitiesPage() {
   );
   const empty = text ? (
     <Empty icon="search" title="Nobody matches">
-      Try part of a name or a number. An account that belongs to nobody is under Connector spaces.
+      Try part of a name, or attribute=value. An account that belongs to nobody is under Connector
+      spaces.
     </Empty>
   ) : (
     <Empty icon="identities" title="No identities yet">

@@ -7,6 +7,7 @@ import { Facts } from "../parts/facts.tsx";
 import { PlaceLink } from "../parts/links.tsx";
 import { Page } from "../parts/page.tsx";
 import { type Column, Table } from "../parts/table.tsx";
+import { Text } from "../parts/text.tsx";
 import { Values } from "../parts/values.tsx";
 import { TryLink } from "../rules/try-link.tsx";
 import { hrefOf } from "../state/route.ts";
@@ -51,7 +52,11 @@ function Details({ anchor, identity, reasons, attributes }: ObjectDetail) {
     ) : (
       "None"
     ),
-    Anchor: <bdi class="id">{anchor}</bdi>,
+    Anchor: (
+      <span class="id">
+        <Text of={anchor} />
+      </span>
+    ),
   };
   return (
     <>

@@ -1,12 +1,13 @@
 import type { Why } from "../../api/types.ts";
 import { Card } from "../parts/card.tsx";
+import { Text } from "../parts/text.tsx";
 import { hrefOf } from "../state/route.ts";
 import { capitalized } from "../text/words.ts";
 
 export function Reason({ why: { cause, detail, item } }: { why: Why }) {
   return (
     <p class="reason">
-      <strong>{capitalized(cause)}:</strong> <bdi>{detail}</bdi>{" "}
+      <strong>{capitalized(cause)}:</strong> <Text of={detail} />{" "}
       {item && <a href={hrefOf(`inbox/${item}`)}>Open in the inbox</a>}
     </p>
   );

@@ -4,6 +4,7 @@ import { JoinDialog } from "../identities/join-dialog.tsx";
 import { AttributeDiffs } from "../parts/attribute-diffs.tsx";
 import { Button } from "../parts/button.tsx";
 import { Confirmation } from "../parts/confirmation.tsx";
+import { Text } from "../parts/text.tsx";
 import { announce, dialog } from "../state/overlays.ts";
 import { openAnswers } from "./offers.ts";
 
@@ -57,7 +58,7 @@ function AnswerDialog({ entry, offer }: { entry: InboxEntry; offer: AnswerOffer 
       deeds={[{ label, kind: answer === "approve" ? "primary" : "danger", perform }]}
     >
       <p>
-        <bdi>{summary}</bdi>
+        <Text of={summary} />
       </p>
       {approval && <AttributeDiffs of={approval.attributes} />}
     </Confirmation>

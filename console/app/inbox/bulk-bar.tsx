@@ -19,7 +19,7 @@ interface Props {
   onSelect(selection: Selection): void;
 }
 
-const ANSWERS = ["reject", "approve"] as const;
+const ANSWERS = ["approve", "reject"] as const;
 
 export function BulkBar({ eligible, chosen, filter, hasMore, isAll, onSelect }: Props) {
   const isWhole = chosen.length === eligible.length;

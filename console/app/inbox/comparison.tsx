@@ -1,5 +1,6 @@
 import type { InboxEntry, SideBySide } from "../../api/types.ts";
 import { PlaceLink } from "../parts/links.tsx";
+import { Text } from "../parts/text.tsx";
 import { Values } from "../parts/values.tsx";
 import { Answers } from "./answers.tsx";
 
@@ -20,7 +21,9 @@ export function Comparison({ entry, comparison: { subject, candidates, rows } }:
             <th scope="col">Attribute</th>
             <th scope="col">
               Waiting
-              <bdi class="party">{subject}</bdi>
+              <span class="party">
+                <Text of={subject} />
+              </span>
             </th>
             {candidates.map(({ label, place, unavailable }, index) => (
               <th key={index} scope="col">
@@ -28,7 +31,7 @@ export function Comparison({ entry, comparison: { subject, candidates, rows } }:
                 <span class="party">
                   <PlaceLink to={place} label={label} />
                 </span>
-                <bdi>{unavailable}</bdi>
+                <Text of={unavailable} />
               </th>
             ))}
           </tr>

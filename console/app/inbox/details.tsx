@@ -2,6 +2,7 @@ import type { InboxEntry } from "../../api/types.ts";
 import { AttributeDiffs } from "../parts/attribute-diffs.tsx";
 import { Facts } from "../parts/facts.tsx";
 import { RunLink } from "../parts/links.tsx";
+import { Text } from "../parts/text.tsx";
 import { Time } from "../parts/time.tsx";
 import { counting, numeral } from "../text/numbers.ts";
 import { capitalized } from "../text/words.ts";
@@ -12,7 +13,7 @@ export function Hold({ hazard, cause, count, sample, undone }: Detail<"hold">) {
   const facts = {
     Size: <strong>{counting(count, "change")}</strong>,
     Kind: capitalized(hazard),
-    Cause: <bdi>{capitalized(cause)}</bdi>,
+    Cause: <Text of={capitalized(cause)} />,
     "Undone run": undone && <RunLink run={undone} />,
   };
   return (
@@ -20,7 +21,7 @@ export function Hold({ hazard, cause, count, sample, undone }: Detail<"hold">) {
       <ul class="sample" aria-label="Sample">
         {sample.map((line) => (
           <li key={line}>
-            <bdi>{line}</bdi>
+            <Text of={line} />
           </li>
         ))}
         {count > sample.length && <li class="faint">A sample of the {numeral(count)}</li>}
@@ -33,8 +34,8 @@ export function Hold({ hazard, cause, count, sample, undone }: Detail<"hold">) {
 export function Approval({ event, attributes, needs, approvedBy, expiresAt }: Detail<"approval">) {
   const facts = {
     Change: capitalized(event),
-    Needs: <bdi>{needs}</bdi>,
-    "Approved by": approvedBy.length > 0 ? <bdi>{approvedBy.join(", ")}</bdi> : undefined,
+    Needs: <Text of={needs} />,
+    "Approved by": approvedBy.length > 0 ? <Text of={approvedBy.join(", ")} /> : undefined,
     Expires: <Time at={expiresAt} inFull />,
   };
   return (

@@ -1,5 +1,6 @@
 import type { InboxEntry } from "../../api/types.ts";
 import { Badge, StateBadge } from "../parts/badge.tsx";
+import { Text } from "../parts/text.tsx";
 import { hrefOf, hrefOfPlace } from "../state/route.ts";
 
 import { Answers } from "./answers.tsx";
@@ -46,7 +47,7 @@ export function Item({ entry, tick }: Props) {
         </span>
       </div>
       <h2 id={id}>
-        <bdi>{summary}</bdi>
+        <Text of={summary} />
       </h2>
       {comparison && <Comparison entry={entry} comparison={comparison} />}
       {hold && <Hold {...hold} />}

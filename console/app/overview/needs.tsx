@@ -1,6 +1,7 @@
 import type { Need } from "../../api/types.ts";
 import { Card } from "../parts/card.tsx";
 import { Icon, type IconName } from "../parts/icon.tsx";
+import { Text } from "../parts/text.tsx";
 import { hrefOf } from "../state/route.ts";
 
 const ICONS: Record<Need["kind"], IconName> = {
@@ -22,7 +23,7 @@ export function Needs({ needs }: { needs: readonly Need[] }) {
           <li key={need.summary} class={need.count ? "warn" : "bad"}>
             <a href={hrefFor(need)}>
               <Icon name={ICONS[need.kind]} />
-              <bdi>{need.summary}</bdi>
+              <Text of={need.summary} />
             </a>
           </li>
         ))}

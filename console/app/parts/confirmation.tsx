@@ -5,6 +5,7 @@ import { refresh } from "../api/use-load.ts";
 import { dialog } from "../state/overlays.ts";
 import { Button } from "./button.tsx";
 import { Notice } from "./notice.tsx";
+import { Text } from "./text.tsx";
 
 export interface Deed {
   readonly label: string;
@@ -29,14 +30,21 @@ export function Confirmation({ title, consequence, error, deeds, children }: Pro
   const [isBusy, setBusy] = useState(false);
   const [failure, setFailure] = useState<string>();
   const id = useId();
+  const [own] = useState(dialog.get);
   useLayoutEffect(() => element.current?.showModal(), []);
+
+  /** Closing gives the focus back. The event for it comes late, when another may be open. */
+  function close(): void {
+    element.current?.close();
+    if (dialog.get() === own) dialog.set(undefined);
+  }
 
   async function attempt({ perform }: Deed): Promise<void> {
     if (isBusy) return;
     setBusy(true);
     try {
       await perform?.();
-      element.current?.close();
+      close();
     } catch (cause) {
       setFailure(messageOf(cause));
     }
@@ -45,20 +53,19 @@ export function Confirmation({ title, consequence, error, deeds, children }: Pro
   }
 
   return (
-    <dialog
-      ref={element}
-      aria-labelledby={`${id}-title`}
-      aria-describedby={id}
-      onClose={() => dialog.set(undefined)}
-    >
+    <dialog ref={element} aria-labelledby={`${id}-title`} aria-describedby={id} onClose={close}>
       <h2 id={`${id}-title`}>{title}</h2>
       {children}
       <p id={id} class="consequence" aria-live="polite">
-        {consequence}
+        <Text of={consequence} />
       </p>
-      {(failure ?? error) && <Notice tone="bad">{failure ?? error}</Notice>}
+      {(failure ?? error) && (
+        <Notice tone="bad">
+          <Text of={failure ?? error} />
+        </Notice>
+      )}
       <div class="dialog-buttons" aria-busy={isBusy}>
-        <Button onClick={() => element.current?.close()}>Cancel</Button>
+        <Button onClick={close}>Cancel</Button>
         {deeds.map((deed) => (
           <Button
             key={deed.label}

@@ -4,6 +4,7 @@ import { capitalized } from "../text/words.ts";
 import { AttributeDiffs } from "./attribute-diffs.tsx";
 import { Badge, type Tone } from "./badge.tsx";
 import { PlaceLink, RunLink } from "./links.tsx";
+import { Text } from "./text.tsx";
 import { Time } from "./time.tsx";
 
 const TONES: Partial<Record<Diff["kind"] | NonNullable<Diff["type"]>, Tone>> = {
@@ -42,7 +43,7 @@ function Entry({ diff, isTimeline }: { diff: Diff; isTimeline?: boolean }) {
                 <PlaceLink to={{ identity: identity.id }} label={identity.label} />{" "}
               </strong>
             )}
-            <bdi>{summary}</bdi>
+            <Text of={summary} />
           </p>
           <span class="entry-meta">
             {object ? <a href={hrefOfPlace(object)}>Object in {connector}</a> : connector}

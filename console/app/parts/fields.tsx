@@ -1,4 +1,5 @@
 import { useId } from "preact/hooks";
+import { Text } from "./text.tsx";
 
 export interface Option<Value> {
   readonly value: Value;
@@ -44,7 +45,7 @@ export function Radios<Value>({ label, value, options, onChange }: ChoiceProps<V
             checked={option.value === value}
             onChange={() => onChange(option.value)}
           />
-          <bdi>{option.label}</bdi>
+          <Text of={option.label} />
         </label>
       ))}
     </fieldset>

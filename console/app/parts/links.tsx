@@ -1,10 +1,11 @@
 import type { Place } from "../../api/types.ts";
 import { hrefOf, hrefOfPlace } from "../state/route.ts";
+import { Text } from "./text.tsx";
 
 export function PlaceLink({ to, label }: { to: Place; label: string }) {
   return (
     <a href={hrefOfPlace(to)}>
-      <bdi>{label}</bdi>
+      <Text of={label} />
     </a>
   );
 }

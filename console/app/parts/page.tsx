@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { Icon } from "./icon.tsx";
+import { Text } from "./text.tsx";
 
 interface Props {
   title: string;
@@ -27,8 +28,8 @@ export function Page({ title, parent, badge, lead, actions, children }: Props) {
             </a>
           )}
           <div class="row">
-            <h1>
-              <bdi>{title}</bdi>
+            <h1 title={title}>
+              <Text of={title} />
             </h1>
             {badge}
           </div>

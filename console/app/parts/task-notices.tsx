@@ -1,5 +1,6 @@
 import type { TaskState } from "../../api/types.ts";
 import { Notice } from "./notice.tsx";
+import { Text } from "./text.tsx";
 
 /** What went wrong with a preview or a verification, or was left out of it. */
 export function TaskNotices({ task: { state, error, cut } }: { task: TaskState }) {
@@ -8,7 +9,7 @@ export function TaskNotices({ task: { state, error, cut } }: { task: TaskState }
     <>
       {fault && (
         <Notice tone="bad">
-          <bdi>{fault}</bdi>
+          <Text of={fault} />
         </Notice>
       )}
       {cut && <Notice tone="warn">{cut}</Notice>}

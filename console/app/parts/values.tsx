@@ -1,5 +1,6 @@
 import type { Texts } from "../../api/types.ts";
 import { numeral } from "../text/numbers.ts";
+import { Text } from "./text.tsx";
 
 interface Props {
   of: Texts;
@@ -8,7 +9,6 @@ interface Props {
   beside?: Texts;
 }
 
-/** Each value is isolated, so that right-to-left text cannot reorder what is around it. */
 export function Values({ of: { values, more }, mark, beside }: Props) {
   return (
     <span class="values">
@@ -17,7 +17,7 @@ export function Values({ of: { values, more }, mark, beside }: Props) {
         const Mark = mark && !beside?.values.includes(value) ? mark : "span";
         return (
           <Mark key={value}>
-            <bdi>{value}</bdi>
+            <Text of={value} dir="auto" />
           </Mark>
         );
       })}

@@ -23,7 +23,12 @@ export function SpaceCard({ rules }: { rules: SpaceRules }) {
       <div class="rules">
         <Mappings title={`Import from ${connector}`} mappings={imports} space={id} />
         <Mappings title={`Export to ${connector}`} mappings={exports} />
-        {rows.length > 0 && <Table label={`Settings of ${id}`} columns={SETTINGS} rows={rows} />}
+        {rows.length > 0 && (
+          <>
+            <h3>Settings</h3>
+            <Table label={`Settings of ${id}`} columns={SETTINGS} rows={rows} />
+          </>
+        )}
       </div>
     </Card>
   );

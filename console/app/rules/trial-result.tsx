@@ -3,6 +3,7 @@ import { act } from "../api/client.ts";
 import { useLoad } from "../api/use-load.ts";
 import { Await } from "../parts/await.tsx";
 import { PlaceLink } from "../parts/links.tsx";
+import { Text } from "../parts/text.tsx";
 import { Values } from "../parts/values.tsx";
 
 export function TrialResult({ expression, on }: { expression: string; on: Place }) {
@@ -18,7 +19,13 @@ function Result({ trial: { subject, result, fault, reads }, on }: { trial: Trial
         For <PlaceLink to={on} label={subject} />
       </span>
       <output aria-label="Result">
-        {result ? <Values of={result} /> : <bdi class="fault">{fault}</bdi>}
+        {result ? (
+          <Values of={result} />
+        ) : (
+          <span class="fault">
+            <Text of={fault} />
+          </span>
+        )}
       </output>
       {reads.map((read) => (
         <div key={read.attribute}>

@@ -3,6 +3,7 @@ import { Card } from "../parts/card.tsx";
 import { Count } from "../parts/count.tsx";
 import { Facts } from "../parts/facts.tsx";
 import { type Column, Table } from "../parts/table.tsx";
+import { Text } from "../parts/text.tsx";
 import { hrefOf } from "../state/route.ts";
 import { numeral, sumOf } from "../text/numbers.ts";
 
@@ -10,8 +11,8 @@ type Row = ConnectorReport & { readonly name: string };
 
 const COLUMNS: Column<Row>[] = [
   { title: "Connector", kind: "main", cell: (row) => <Name {...row} /> },
-  { title: "Imported", cell: ({ imported }) => <Effects counts={imported} /> },
-  { title: "Exported", cell: ({ exported }) => <Effects counts={exported} /> },
+  { title: "Imported", kind: "snug", cell: ({ imported }) => <Effects counts={imported} /> },
+  { title: "Exported", kind: "snug", cell: ({ exported }) => <Effects counts={exported} /> },
 ];
 
 /** The counts of a run, or of a preview. */
@@ -47,8 +48,14 @@ function Name({ name, error, skipped, waiting, readInFull, provisional }: Row) {
   return (
     <>
       <span class="name">{name}</span>
-      <bdi class="note">{remarks.filter(Boolean).join(". ")}</bdi>
-      {error && <bdi class="fault">{error}</bdi>}
+      <span class="note">
+        <Text of={remarks.filter(Boolean).join(". ")} />
+      </span>
+      {error && (
+        <span class="fault">
+          <Text of={error} />
+        </span>
+      )}
     </>
   );
 }

@@ -14,6 +14,7 @@ import { Listing } from "../parts/listing.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { Page } from "../parts/page.tsx";
 import { TaskNotices } from "../parts/task-notices.tsx";
+import { Text } from "../parts/text.tsx";
 import { Time } from "../parts/time.tsx";
 import { dialog } from "../state/overlays.ts";
 import { hrefOf } from "../state/route.ts";
@@ -42,7 +43,7 @@ function Findings(preview: Preview) {
   const { id, state, startedAt, by, undoes, progress, report, consequence } = preview;
   const facts = {
     Made: <Time at={startedAt} inFull />,
-    By: by && <bdi>{by}</bdi>,
+    By: by && <Text of={by} />,
     "Would undo": undoes && <RunLink run={undoes} />,
   };
   return (

@@ -8,6 +8,7 @@ import { Empty } from "../parts/empty.tsx";
 import { Facts } from "../parts/facts.tsx";
 import { Notice } from "../parts/notice.tsx";
 import { Page } from "../parts/page.tsx";
+import { Text } from "../parts/text.tsx";
 import { Time } from "../parts/time.tsx";
 import { dialog } from "../state/overlays.ts";
 import { hrefOf } from "../state/route.ts";
@@ -42,7 +43,7 @@ function Run(detail: RunDetail) {
   const facts = {
     Id: <span class="id">{run}</span>,
     Started: startedAt && <Time at={startedAt} inFull />,
-    By: by && <bdi>{by}</bdi>,
+    By: by && <Text of={by} />,
     Took: seconds === undefined ? undefined : duration(seconds),
     Lag: report && duration(report.lagSeconds),
     "Cannot be undone": hasEnded(detail) ? undo.refusal : undefined,
@@ -52,7 +53,7 @@ function Run(detail: RunDetail) {
       <Facts of={facts} />
       {errors.map((error) => (
         <Notice key={error} tone="bad">
-          <bdi>{error}</bdi>
+          <Text of={error} />
         </Notice>
       ))}
       {status === "interrupted" && (

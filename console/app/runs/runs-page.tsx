@@ -8,6 +8,7 @@ import { Empty } from "../parts/empty.tsx";
 import { Listing } from "../parts/listing.tsx";
 import { Page } from "../parts/page.tsx";
 import { type Column, Table } from "../parts/table.tsx";
+import { Text } from "../parts/text.tsx";
 import { Time } from "../parts/time.tsx";
 import { hrefOf } from "../state/route.ts";
 import { duration } from "../text/times.ts";
@@ -65,10 +66,14 @@ function Name({ run, title, by, errors }: RunSummary) {
       </a>
       {by && (
         <span class="note">
-          by <bdi>{by}</bdi>
+          by <Text of={by} />
         </span>
       )}
-      {errors[0] && <bdi class="fault">{errors[0]}</bdi>}
+      {errors[0] && (
+        <span class="fault">
+          <Text of={errors[0]} />
+        </span>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { messageOf, post } from "../api/client.ts";
 import { Button } from "../parts/button.tsx";
 import { Icon } from "../parts/icon.tsx";
+import { Text } from "../parts/text.tsx";
 import { announce } from "../state/overlays.ts";
 import { hrefOf } from "../state/route.ts";
 import { useMe, useSite } from "../state/session.ts";
@@ -49,7 +50,7 @@ function Account() {
   return (
     <div class="account">
       <div class="two-lines">
-        <bdi title={name}>{name}</bdi>
+        <Text of={name} />
         <span>{capitalized(powers.join(" and ") || "viewer")}</span>
       </div>
       {canSignOut && (

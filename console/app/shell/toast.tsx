@@ -1,4 +1,5 @@
 import { useEffect } from "preact/hooks";
+import { Text } from "../parts/text.tsx";
 import { toast } from "../state/overlays.ts";
 import { useStore } from "../state/store.ts";
 
@@ -12,7 +13,11 @@ export function Toast() {
   }, [message]);
   return (
     <div class="toast" role="status">
-      {message && <p>{message.text}</p>}
+      {message && (
+        <p>
+          <Text of={message.text} />
+        </p>
+      )}
     </div>
   );
 }

@@ -20,3 +20,11 @@ export const ITEM_KINDS = [
 export function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** Spells out the marks that reverse what follows them, with which a name could make 1002 read 2001. */
+export function disarmed(text: string): string {
+  return text.replace(
+    /[\u202a-\u202e\u2066-\u2069]/g,
+    (mark) => `[U+${mark.charCodeAt(0).toString(16).toUpperCase()}]`,
+  );
+}
