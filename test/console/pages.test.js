@@ -1,42 +1,13 @@
 import { readFile } from "node:fs/promises";
-import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { hasChromium, launchChromium } from "../kit/chromium.js";
+import { describe, expect, it } from "vitest";
+import { hasChromium } from "../kit/chromium.js";
 import { employee, staff } from "../kit/company.js";
-import { ann, bo, servedSite, troubledSite } from "../kit/served-site.js";
+import { ann, bo, routesOf, servedSite, troubledSite } from "../kit/served-site.js";
 import { hasSlapd, PEOPLE } from "../kit/slapd.js";
-import { openTab, PHONE } from "../kit/tab.js";
+import { browserForSuite, PHONE } from "../kit/tab.js";
 
 describe.skipIf(!hasChromium || !hasSlapd)("the console in a browser", () => {
-  let browser;
-  beforeAll(async () => {
-    browser = await launchChromium();
-  });
-  afterAll(() => browser.close());
-
-  async function visit({ serve }, route = "") {
-    const server = await serve();
-    return { ...(await openTab(browser, `${server.address}#/${route}`)), server };
-  }
-
-  async function signIn({ serveTo }, login, options) {
-    const { address, issuer } = await serveTo(login);
-    return openTab(browser, address, { origins: [issuer], ...options });
-  }
-
-  /** One of each kind of page, with something on it. */
-  async function routesOf({ api, report }) {
-    const [person] = await api.list("/identities?text=Ann");
-    const [{ space, anchor }] = await api.list("/objects?space=directory/person&text=printer");
-    const { id } = await api.ask("/previews", {});
-    await api.ask("/drift", {});
-    await api.ended();
-    return [
-      ...["overview", "runs", `runs/${report.run}`, `previews/${id}`, "identities?text=o"],
-      ...[`identities/${person.id}`, "spaces", `spaces?space=${space}`],
-      ...[`object?space=${space}&anchor=${anchor}`, "inbox?kind=all", "drift"],
-      `rules?identity=${person.id}&expression=sn`,
-    ];
-  }
+  const { visit, signIn } = browserForSuite();
 
   it("previews a first run, starts it, and then draws the topology with its changes", async () => {
     const served = await servedSite();
@@ -249,9 +220,8 @@ describe.skipIf(!hasChromium || !hasSlapd)("the console in a browser", () => {
   it("offers a viewer no controls, fits a phone on every page, and signs out", async () => {
     const served = await troubledSite();
     const routes = await routesOf(served);
-    const { page, main, go, sees, press, overflow, tolerate } = await signIn(served, "vi", {
-      viewport: PHONE,
-    });
+    const { page, main, go, sees, press, overflow, tolerate } = await signIn(served, "vi");
+    await page.setViewportSize(PHONE);
     for (const route of routes) {
       await go(route);
       const controls = await main.locator("button, article input").allInnerTexts();
@@ -310,7 +280,7 @@ describe.skipIf(!hasChromium || !hasSlapd)("the console in a browser", () => {
     await served.site.run();
     await served.directory.stop();
     await served.site.run();
-    const { page, server, sees, go, tolerate } = await visit(served, "rules");
+    const { page, server, sees, go, tolerate, setHidden } = await visit(served, "rules", {});
     await page.clock.install();
     await go("overview");
     await sees("directory fails: Cannot connect");
@@ -321,14 +291,6 @@ describe.skipIf(!hasChromium || !hasSlapd)("the console in a browser", () => {
     await page.clock.runFor(5000);
     await sees(/cannot be reached\. This may be out of date\..*Topology/);
 
-    /** Hides or shows the page, and starts to count the requests that it makes. */
-    const setHidden = (hidden) =>
-      page.evaluate((value) => {
-        window.asked = 0;
-        window.fetch = () => new Promise(() => window.asked++);
-        Object.defineProperty(document, "hidden", { value, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-      }, hidden);
     await setHidden(true);
     await page.clock.runFor(60_000);
     expect(await page.evaluate("asked")).toBe(0);

@@ -73,3 +73,18 @@ export async function troubledSite() {
   await site.csv([{ ...ann, Title: "Chief" }, bo, cy, ...refused]);
   return { ...served, report: await site.run() };
 }
+
+/** One of each kind of page, with something on it. */
+export async function routesOf({ api, report }) {
+  const [person] = await api.list("/identities?text=Ann");
+  const [{ space, anchor }] = await api.list("/objects?space=directory/person&text=printer");
+  const { id } = await api.ask("/previews", {});
+  await api.ask("/drift", {});
+  await api.ended();
+  return [
+    ...["overview", "runs", `runs/${report.run}`, `previews/${id}`, "identities?text=o"],
+    ...[`identities/${person.id}`, "spaces", `spaces?space=${space}`],
+    ...[`object?space=${space}&anchor=${anchor}`, "inbox?kind=all", "drift"],
+    `rules?identity=${person.id}&expression=sn`,
+  ];
+}

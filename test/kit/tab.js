@@ -1,28 +1,58 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { launchChromium } from "./chromium.js";
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
-export const DESKTOP = { width: 1440, height: 900 };
+const DESKTOP = { width: 1440, height: 900 };
 export const PHONE = { width: 390, height: 844 };
 
+const USUAL = { viewport: DESKTOP, reducedMotion: "reduce" };
+
 /**
- * One person's tab on the console. The test fails if the page logs an error, throws, breaks its
- * content security policy, or asks anything of an origin that is not among `origins`.
+ * One browser, whose tabs share a window, since each new one costs much. A test that gives `options`
+ * has a context of its own, as it must to be a phone or to set the clock.
  */
-export async function openTab(browser, address, { origins = [], ...options } = {}) {
-  const context = await browser.newContext({
-    viewport: DESKTOP,
-    reducedMotion: "reduce",
-    ...options,
+export function browserForSuite() {
+  let browser;
+  let shared;
+  beforeAll(async () => {
+    browser = await launchChromium();
+    shared = await browser.newContext(USUAL);
+    await shared.newPage();
   });
-  const page = await context.newPage();
+  afterAll(() => browser.close());
+
+  async function open(address, origins, options) {
+    const context = options ? await browser.newContext({ ...USUAL, ...options }) : shared;
+    await context.clearCookies();
+    return openTab(await context.newPage(), address, origins);
+  }
+
+  return {
+    /** By the printed address, with every role. */
+    async visit({ serve }, route = "", options = undefined) {
+      const server = await serve();
+      return { ...(await open(`${server.address}#/${route}`, [server.origin], options)), server };
+    },
+    async signIn({ serveTo }, login, options) {
+      const { address, origin, issuer } = await serveTo(login);
+      return open(address, [origin, issuer], options);
+    },
+  };
+}
+
+/**
+ * The test fails if the page logs an error, throws, breaks its content security policy, or asks
+ * anything of an origin that is not among these.
+ */
+async function openTab(page, address, origins) {
   page.setDefaultTimeout(30_000);
-  const faults = watch(page, [new URL(address).origin, ...origins]);
+  const faults = watch(page, origins);
   const tolerated = [];
   onTestFinished(async () => {
-    await context.close();
+    await page.close();
     expect(faults.filter((fault) => !tolerated.some((text) => fault.includes(text)))).toEqual([]);
   });
   await page.goto(address);
@@ -46,7 +76,6 @@ export async function openTab(browser, address, { origins = [], ...options } = {
     dialog,
     button,
     sees,
-    settled,
     /** For a request that is meant to fail, which the browser logs. */
     tolerate: (text) => tolerated.push(text),
     press: (name, within) => button(name, within).click(),
@@ -62,6 +91,7 @@ export async function openTab(browser, address, { origins = [], ...options } = {
       await button(name, dialog).click();
       await dialog.waitFor({ state: "detached" });
     },
+    setHidden: (hidden) => page.evaluate(setHidden, hidden),
     violations: () => violationsIn(page),
     overflow: () =>
       page.evaluate(
@@ -88,6 +118,14 @@ function changeRoute(route) {
   return new Promise((resolve) =>
     addEventListener("hashchange", () => setTimeout(resolve), { once: true }),
   );
+}
+
+/** In the page. From then on its requests are not sent, but counted in `asked`. */
+function setHidden(value) {
+  window.asked = 0;
+  window.fetch = () => new Promise(() => window.asked++);
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
 }
 
 /** What axe finds in the page as it is. Only colours differ in the dark. */
