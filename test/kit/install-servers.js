@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import * as chromium from "./chromium.js";
 import * as ds389 from "./ds389.js";
 import * as samba from "./samba.js";
 import { AS_ROOT, mayBeRoot } from "./server-process.js";
@@ -18,6 +19,7 @@ const SERVERS = [
   { files: { ...slapd.PROGRAMS, ...samba.PROGRAMS }, skippedOn: "!hasSamba", isBarred: !mayBeRoot },
   { files: postgres.PROGRAMS, skippedOn: "!hasPostgres" },
   { files: mariadb.PROGRAMS, skippedOn: "!hasMariaDb" },
+  { files: chromium.PROGRAMS, skippedOn: "!hasChromium" },
 ];
 
 /**
