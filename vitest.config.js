@@ -1,11 +1,20 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+const FILES = readdirSync("test", { recursive: true })
+  .filter((file) => file.endsWith(".test.js"))
+  .map((file) => `test/${file}`);
+
+/** These replace modules, or set what the AWS clients read from the environment when they load. */
+const NEEDS_OWN_PROCESS = /vi\.(mock|stubEnv)\(|instance\.js|aws-for-file\.js/;
+const alone = FILES.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, "utf8")));
+const together = FILES.filter((file) => !alone.includes(file));
+
+const project = (name, include, isolate) => ({
   test: {
-    include: ["test/**/*.test.js"],
-    globalSetup: "test/kit/install-servers.js",
-    // Most tests wait for a server, so one worker for each core leaves none idle.
-    maxWorkers: "100%",
+    name,
+    include,
+    isolate,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: {
@@ -13,5 +22,15 @@ export default defineConfig({
       AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
       LDAPNOINIT: "1",
     },
+  },
+});
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/kit/install-servers.js",
+    // Most tests wait for a server, so one worker for each core leaves none idle.
+    maxWorkers: "100%",
+    // To load and warm up the source once for each file would take longer than most files do.
+    projects: [project("together", together, false), project("alone", alone, true)],
   },
 });

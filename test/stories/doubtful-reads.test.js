@@ -89,3 +89,25 @@ describe.skipIf(!hasSlapd)("a server that mends a member's DN some time after th
     await both.expectEverywhere("member", { staff: "anne bo cy" });
   });
 });
+
+describe.skipIf(!hasSlapd)("an account whose creation always breaks the connection", () => {
+  it("ends in the inbox, and holds up nobody else", async () => {
+    const { site, directory } = await syncedCompany(rows);
+    await site.csv([...rows.slice(1), employee(4, "Di", "Shah"), employee(5, "Ed", "Poison")]);
+    const isPoison = ({ set }) => set?.sn?.[0] === "Poison";
+    const breaking = inDirectory((real) => ({
+      write: async (type, changes) =>
+        changes.some(isPoison) ? changes.map(() => LOST) : real.write(type, changes),
+    }));
+    const statuses = [];
+    for (let runs = 0; runs < 4; runs++) statuses.push((await site.run(breaking)).status);
+
+    expect(statuses).toEqual(["failed", "failed", "attention", "attention"]);
+    expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["2", "3", "4"]);
+    expect(await site.inbox()).toMatchObject([
+      { summary: expect.stringMatching(/Poison.*no answer/) },
+    ]);
+    expect(await site.run({ mode: "full" })).toMatchObject({ status: "ok" });
+    expect(await directory.accounts()).toHaveLength(4);
+  });
+});

@@ -45,6 +45,7 @@ const TREATMENTS: Readonly<Record<string, Treat>> = {
   headway: () => ({}),
   gates: () => ({}),
   suffixes: () => ({}),
+  losses: () => ({}),
   // The terms are the holder's own keys.
   disowned: () => ({}),
   reversals: inReversals,

@@ -3,6 +3,7 @@ import { namingAttributes } from "../../engine/naming.ts";
 import { uniqueTerm } from "../../engine/terms.ts";
 import type { Outcome } from "../../model/change.ts";
 import { intentPages } from "../../store/records/intents.ts";
+import { getLosses, lossKey } from "../../store/records/losses.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
 import { type Batch, BatchPostponed, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
@@ -15,12 +16,46 @@ import { countWrite, recordWrite } from "./record.ts";
 import { writeThrough } from "./secrets.ts";
 import { hiddenNameTerm, numberableName, withSiblingNames } from "./sibling-names.ts";
 
-/** Stores the intents, writes to the connected system, and records each outcome. */
+/** After so many losses, a write may be what breaks the connection, and goes by itself. */
+const LOSSES_OF_A_SUSPECT = 2;
+/** If more than this many are lost though sent alone, the fault is the system's. */
+const MOST_CULPRITS = 5;
+
+/** Writes what may be written of these to the connected system. */
 export async function send(batch: Batch, wanted: readonly Planned[]): Promise<void> {
   const { table, space, ledger } = batch;
   const permitted = await withinPlan(batch, await withSiblingNames(batch, wanted));
   const planned = await withFreeNames(batch, await withoutParents(batch, permitted));
   if (planned.length === 0) return;
+  const losses = await getLosses(
+    table,
+    space.id,
+    planned.map(({ identity }) => identity.id),
+  );
+  const isSuspect = ({ identity }: Planned) =>
+    (losses.get(identity.id) ?? 0) >= LOSSES_OF_A_SUSPECT;
+
+  const lost = await sendTogether(
+    batch,
+    planned.filter((write) => !isSuspect(write)),
+  );
+  if (lost !== undefined) throw new ConnectorDown(space.connector, lost);
+  let culprits = 0;
+  for (const write of planned.filter(isSuspect)) {
+    const message = await sendTogether(batch, [write]);
+    if (message === undefined) continue;
+    if (++culprits > MOST_CULPRITS) throw new ConnectorDown(space.connector, message);
+    failWrite(batch, write, `this write keeps getting no answer. ${message}`);
+    losses.delete(write.identity.id);
+    ledger.request("poll", space.connector);
+  }
+  for (const id of losses.keys()) ledger.removeAfterwards(lossKey(space.id, id));
+}
+
+/** Stores the intents, writes, and records each outcome. It says why an answer was lost, if one was. */
+async function sendTogether(batch: Batch, planned: readonly Planned[]) {
+  const { table, space, ledger } = batch;
+  if (planned.length === 0) return undefined;
 
   const intents = planned.map(({ intent }) => intent);
   const pages = await intentPages(space.id, batch.run.id, intents);
@@ -38,12 +73,12 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   const unsettled = outcomes.filter((outcome) => outcome.status === "unknown");
   const lost = unsettled.find(({ postponed }) => !postponed);
   if (lost) {
-    // The intents and the tasks stay, and the next read shows which of the writes happened.
+    // The intents stay, and the next read shows which of the writes happened.
     await ledger.commit();
-    throw new ConnectorDown(space.connector, lost.message);
+    return lost.message;
   }
   for (const page of pages) ledger.removeAfterwards(page);
-  if (unsettled.length === 0) return;
+  if (unsettled.length === 0) return undefined;
   await ledger.commit();
   throw new BatchPostponed();
 }

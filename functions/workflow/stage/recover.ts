@@ -4,6 +4,8 @@ import { nameKey, nameTakenBy } from "../../engine/terms.ts";
 import { spaceId } from "../../model/ids.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
+import { put } from "../../store/records/json.ts";
+import { getLosses, lossKey } from "../../store/records/losses.ts";
 import { getObjects, scanObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
@@ -54,7 +56,14 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
     const unnamed = await lookalikes(context, intents);
     const owners = await ownersOf(table, space, [...named.values(), ...unnamed.values()]);
 
+    const losses = await getLosses(table, space.id, ids);
+    // A file is written whole, so no one write can be blamed.
+    const withoutEffect = new Set(space.wholeFile ? [] : identities.keys());
+
     const recover = (sent: Sent, confirmation: Confirmation) => {
+      withoutEffect.delete(sent.identity.id);
+      if (losses.has(sent.identity.id))
+        ledger.removeAfterwards(lossKey(space.id, sent.identity.id));
       ledger.note(
         { ...happeningOfWrite(space, sent.intent, confirmation.anchor), recovered: true },
         run,
@@ -83,6 +92,9 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
       const isNewcomer = !owners.has(object.anchor) && (!account || account.missing);
       const confirmation = (isOurs || isNewcomer) && confirmationIn(space, object, change);
       if (confirmation) recover({ intent, identity, before: object }, confirmation);
+    }
+    for (const id of withoutEffect) {
+      ledger.writeAfterwards(put(lossKey(space.id, id), (losses.get(id) ?? 0) + 1));
     }
     ledger.removeAfterwards(page);
     await ledger.commit();
