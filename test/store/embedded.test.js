@@ -7,6 +7,7 @@ import {
   readFileSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
@@ -176,6 +177,17 @@ describe("presence", () => {
     await kill();
     expect(presence.isAlive(lines[0])).toBe(false);
     expect(readdirSync(folder)).toEqual(before);
+  });
+
+  test("clears away the old markers of the dead that nobody asked about, and no others", async () => {
+    const script = "console.log(home.presence.id);";
+    const [living, dead] = [await startChild(script), await startChild(script)];
+    await dead.kill();
+    for (const name of readdirSync(folder)) utimesSync(join(folder, name), 0, 0);
+    const { presence } = open();
+    expect(presence.isAlive(presence.id)).toBe(true);
+    expect(readdirSync(folder).join()).not.toContain(dead.lines[0]);
+    expect(presence.isAlive(living.lines[0])).toBe(true);
   });
 
   test.runIf(process.platform === "linux")("shows an unreaped zombie as dead", async () => {

@@ -80,9 +80,13 @@ async function explained<Result>(commit: Promise<Result>): Promise<Result> {
   } catch (error) {
     if (!(error instanceof Error && "commitError" in error)) throw error;
     const cause = await Promise.resolve(error.commitError).catch((reason: unknown) => reason);
-    throw new RejoinError(
-      `Cannot write the state: ${messageOf(cause)}. Check that its disk has room, and run again.`,
-      { cause },
-    );
+    throw cannotWrite(cause);
   }
+}
+
+export function cannotWrite(cause: unknown): RejoinError {
+  return new RejoinError(
+    `Cannot write the state: ${messageOf(cause)}. Check that its disk has room, and run again.`,
+    { cause },
+  );
 }

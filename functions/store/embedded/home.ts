@@ -51,7 +51,7 @@ function openState(folder: string): SharedDatabase {
     return shareDatabase(join(realpathSync(folder), STATE_FILE));
   } catch (cause) {
     throw new RejoinError(
-      `Cannot open the state in ${folder}: ${messageOf(cause)}. Name a folder of your own with --state.`,
+      `Cannot open the state in ${folder}: ${messageOf(cause)}. Check that its disk has room, or name a folder of your own with --state.`,
       { cause },
     );
   }

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Presence } from "../home.ts";
-import { type Database, filesOf, openDatabase } from "./database.ts";
+import { cannotWrite } from "./commits.ts";
+import { type Database, EMPTY_BYTES, filesOf, openDatabase } from "./database.ts";
 
 export interface OpenPresence extends Presence {
   close(): Promise<void>;
@@ -10,6 +11,9 @@ export interface OpenPresence extends Presence {
 
 /** A process cannot probe its own file locks: closing the probe would release them. */
 const openHere = new Set<string>();
+const MARKER = /^presence-([\da-f-]{36})$/;
+/** A younger marker may be one whose process is just about to open its reader. */
+const SETTLED_MS = 3_600_000;
 
 /**
  * Each id is an empty lmdb file with one reader. lmdb backs a reader with a file lock, which the
@@ -20,11 +24,25 @@ export function openPresence(folder: string): OpenPresence {
   const fileOf = (owner: string) => join(folder, `presence-${owner}`);
   let withdraw: (() => Promise<void>) | undefined;
 
+  /** A process that is killed while it holds no lease leaves a marker that nobody asks about. */
+  function clearAwayTheDead(): void {
+    for (const name of readdirSync(folder)) {
+      const [, other] = MARKER.exec(name) ?? [];
+      if (other && !openHere.has(other) && isSettled(fileOf(other))) probe(fileOf(other));
+    }
+  }
+
   return {
     // Announced on first use, so that a command that takes no lease leaves no file if it is killed.
     get id() {
-      withdraw ??= announce(id, fileOf(id));
-      return id;
+      if (withdraw) return id;
+      try {
+        clearAwayTheDead();
+        withdraw = announce(id, fileOf(id));
+        return id;
+      } catch (cause) {
+        throw cannotWrite(cause);
+      }
     },
 
     isAlive(other) {
@@ -59,6 +77,14 @@ function probe(file: string): boolean {
   void database.close();
   if (!alive) removeMarker(file);
   return alive;
+}
+
+function isSettled(file: string): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  // One that was cut short by its making cannot be opened.
+  return (
+    stats !== undefined && stats.size >= EMPTY_BYTES && stats.mtimeMs < Date.now() - SETTLED_MS
+  );
 }
 
 function openMarker(file: string): Database {
