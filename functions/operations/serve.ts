@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConnectorPlan } from "../config/topology.ts";
 import { Connections } from "../connectors/connections.ts";
@@ -29,6 +30,8 @@ export interface ServeOptions {
 /** Polls, runs and verifies until the signal. A run under way then ends after its batch. */
 export async function serve(site: Site, options: ServeOptions): Promise<void> {
   const { signal, onRun, onFault } = options;
+  // Each connector listens twice, which Node would report as a leak.
+  setMaxListeners(0, signal);
   let running: Promise<void> | undefined;
   function startRun(scheduled: boolean): Promise<void> {
     running ??= run(site, { scheduled, signal })

@@ -1,5 +1,7 @@
 import type { ConnectorPlan, IdentityType, Space, Topology } from "../config/topology.ts";
 import { RejoinError } from "../model/errors.ts";
+import { withoutValues } from "../model/redaction.ts";
+import type { Value } from "../model/values.ts";
 import type { Task } from "../model/work.ts";
 import type { Table } from "../store/table.ts";
 import type { Cases } from "./cases.ts";
@@ -50,12 +52,17 @@ export class BatchPostponed extends Error {
   override name = "BatchPostponed";
 }
 
-/** Runs something that talks to a connected system. */
-export async function reaching<T>(connector: string, action: () => Promise<T>): Promise<T> {
+/** Runs something that talks to a connected system. Its failure is logged, so may not quote what was `sent`. */
+export async function reaching<T>(
+  connector: string,
+  action: () => Promise<T>,
+  sent: () => Value[] = () => [],
+): Promise<T> {
   try {
     return await action();
   } catch (error) {
-    throw error instanceof RejoinError ? new ConnectorDown(connector, error.message, error) : error;
+    if (!(error instanceof RejoinError)) throw error;
+    throw new ConnectorDown(connector, withoutValues(error.message, sent()), error);
   }
 }
 

@@ -9,7 +9,7 @@ import type { Field } from "./fields.ts";
 import { decodeEntry } from "./ldapts-adapter.ts";
 import type { Reading } from "./reading.ts";
 import type { Scope } from "./scope.ts";
-import { entryAt } from "./search.ts";
+import { entryAt, unnamed } from "./search.ts";
 
 /** An entry as the server shows it, whether or not it can be used. */
 export interface Found {
@@ -121,7 +121,9 @@ async function readRanges(
   const next = part?.unfinished?.[0]?.from ?? Number.POSITIVE_INFINITY;
   if (!values || next <= from) {
     const problem = `${connection.url} gave only the first ${from} values of ${field.description}`;
-    throw new RejoinError(`${problem} in ${dn}. The entry may have changed meanwhile: run again.`);
+    throw new RejoinError(
+      `${problem} in ${unnamed(dn)}. It may have changed meanwhile: run again.`,
+    );
   }
   if (!part?.unfinished) return values;
   return values.concat(await readRanges(connection, scope, dn, field, next));

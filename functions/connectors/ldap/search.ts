@@ -1,4 +1,6 @@
-import { RejoinError } from "../../model/errors.ts";
+import { splitDn } from "../../model/dn.ts";
+import { RejoinError, unlessFaulty } from "../../model/errors.ts";
+import { namesOf, withoutValues } from "../../model/redaction.ts";
 import type { Value } from "../../model/values.ts";
 import type { Connection } from "./connection.ts";
 import { decodeEntry } from "./ldapts-adapter.ts";
@@ -69,8 +71,15 @@ export async function entryAt(
   const answer = await connection.send({ type: "search", scope: "base", ...search });
   const [entry] = answer.entries;
   if (entry || NOTHING_TO_SHOW.has(answer.code)) return entry;
-  const cause = describeResult(answer);
-  throw new RejoinError(`Cannot read ${search.dn} from ${connection.url}: ${cause}.`);
+  const cause = withoutValues(describeResult(answer), namesOf(search));
+  throw new RejoinError(`Cannot read ${unnamed(search.dn)} from ${connection.url}: ${cause}.`);
+}
+
+/** For a message that will be logged, since an entry's own name may be a person's. */
+export function unnamed(dn: string): string {
+  if (dn === "") return "the root DSE";
+  const parent = unlessFaulty(() => splitDn(dn).parent);
+  return parent ? `an entry under ${parent}` : "an entry";
 }
 
 /**

@@ -4,6 +4,7 @@ import * as tls from "node:tls";
 import { messageOf, RejoinError } from "../../model/errors.ts";
 import { readAuthorities } from "../authorities.ts";
 import { passwordOf } from "../password.ts";
+import { withoutQuotes } from "../secret-quotes.ts";
 import { Connection } from "./connection.ts";
 import { endpointOf, type ServerSettings } from "./endpoint.ts";
 import { type Answer, describeResult, RESULT } from "./protocol.ts";
@@ -35,7 +36,7 @@ async function bind(settings: ServerSettings, password: string): Promise<Connect
   const answer = await connection.send({ type: "bind", dn: settings.bindDn, password });
   if (answer.code === RESULT.success) return connection;
   connection.close();
-  return answer;
+  return { ...answer, message: withoutQuotes(answer.message, [password]) };
 }
 
 async function openSocket(settings: ServerSettings): Promise<net.Socket> {

@@ -2,6 +2,8 @@ import { createQueryId } from "kysely";
 import { messageOf, RejoinError } from "../../model/errors.ts";
 import type { Column, Dialect, Result, Row, Sql, Statement, Wire } from "./dialect.ts";
 
+const FROM_FIRST_QUOTE = /(?<!\w)["'].*/;
+
 /** What a server answered, or that it did not. */
 export class SqlError extends RejoinError {
   override name = "SqlError";
@@ -10,7 +12,8 @@ export class SqlError extends RejoinError {
   readonly reason: string;
 
   constructor(label: string, reason: string, blame: SqlError["blame"]) {
-    super(`${label}: ${reason}.`);
+    // The message may be logged, and an error about data quotes it.
+    super(`${label}: ${blame === "change" ? reason.replace(FROM_FIRST_QUOTE, "…") : reason}.`);
     this.blame = blame;
     this.reason = reason;
   }

@@ -64,12 +64,14 @@ export function yieldValues({ space, ledger }: Batch, id: string, terms: readonl
 async function lookUp({ runtime, topology, space }: Batch, wanted: readonly Newcomer[]) {
   // A mirror finds its entries by where they are.
   if (wanted.length === 0 || space.mirror) return [];
-  return reaching(space.connector, async () => {
+  const probesOfAll = () => wanted.flatMap((newcomer) => probesFor(space, newcomer));
+  async function ask() {
     const connector = await runtime.connect(connectorNamed(topology, space.connector));
     if (!connector.lookUp) return [];
-    const probes = wanted.flatMap((newcomer) => probesFor(space, newcomer));
+    const probes = probesOfAll();
     return probes.length > 0 ? connector.lookUp(space.objectType, probes) : [];
-  });
+  }
+  return reaching(space.connector, ask, () => probesOfAll().flatMap(Object.values));
 }
 
 /** What the connector space shows of an object has been weighed already. */

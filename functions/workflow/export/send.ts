@@ -2,6 +2,7 @@ import { happeningOfWrite } from "../../engine/happenings.ts";
 import { namingAttributes } from "../../engine/naming.ts";
 import { uniqueTerm } from "../../engine/terms.ts";
 import type { Outcome } from "../../model/change.ts";
+import { valuesIn, withoutValues } from "../../model/redaction.ts";
 import { intentPages } from "../../store/records/intents.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
@@ -28,7 +29,8 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   await table.write(pages);
   await table.flush();
 
-  const outcomes = await reaching(space.connector, () => writeThrough(batch, planned));
+  const sent = () => intents.flatMap(({ change }) => valuesIn(change));
+  const outcomes = await reaching(space.connector, () => writeThrough(batch, planned), sent);
   await batch.runtime.onWrites?.(space, planned, outcomes);
   planned.forEach((write, index) => {
     const outcome = outcomes[index];
@@ -40,7 +42,7 @@ export async function send(batch: Batch, wanted: readonly Planned[]): Promise<vo
   if (lost) {
     // The intents and the tasks stay, and the next read shows which of the writes happened.
     await ledger.commit();
-    throw new ConnectorDown(space.connector, lost.message);
+    throw new ConnectorDown(space.connector, withoutValues(lost.message, sent()));
   }
   for (const page of pages) ledger.removeAfterwards(page);
   if (unsettled.length === 0) return;

@@ -1,5 +1,6 @@
 import { following } from "../../engine/mirror.ts";
 import { unusable } from "../../engine/staging.ts";
+import { namesOf } from "../../model/redaction.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Batch, connectorNamed, idsIn, reaching } from "../batch.ts";
 import { stageEntry } from "./stage-entry.ts";
@@ -14,10 +15,11 @@ export async function refetch(batch: Batch): Promise<void> {
   if (space.retired) return;
   const objects = await getObjects(table, space.id, idsIn(batch));
   const present = [...objects.values()].filter((object) => !object.missing);
-  const entries = await reaching(space.connector, async () => {
+  async function fetch() {
     const connector = await runtime.connect(connectorNamed(topology, space.connector));
     return space.wholeFile ? undefined : connector.fetch?.(space.objectType, present);
-  });
+  }
+  const entries = await reaching(space.connector, fetch, () => present.flatMap(namesOf));
   const fetched = new Map(entries?.map((entry) => [entry.anchor, entry]));
   for (const { id, stale = [] } of batch.tasks) {
     const [staged, entry] = [objects.get(id), fetched.get(id)];
