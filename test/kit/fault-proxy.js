@@ -23,7 +23,7 @@ export async function startFaultProxy(serverUrl) {
 
   function record(chunk) {
     sent.push(chunk);
-    if (cue?.test(chunk.toString("latin1"))) fault = { kind: "drop", bytesLeft: 0 };
+    if (cue?.pattern.test(chunk.toString("latin1"))) cue.act();
   }
 
   function relay(chunk, client) {
@@ -44,7 +44,11 @@ export async function startFaultProxy(serverUrl) {
     },
     /** The server gets the request that matches this pattern, and its answer is lost. */
     dropOnceSent(pattern) {
-      cue = pattern;
+      this.onSending(pattern, () => this.dropAfter(0));
+    },
+    /** Acts just before the server gets each request that matches this pattern. */
+    onSending(pattern, act) {
+      cue = { pattern, act };
     },
     hangAfter(bytes) {
       fault = { kind: "hang", bytesLeft: bytes };

@@ -70,7 +70,8 @@ export async function startDirectory(options = {}) {
   await copyFile(SLAPD, join(folder, "slapd"));
 
   const login = { url, bindDn: adminOf(suffix), password: PASSWORD };
-  let stop = async () => {};
+  let server;
+  const stop = async () => server?.stop();
   const directory = {
     ...login,
     secureUrl,
@@ -83,9 +84,10 @@ export async function startDirectory(options = {}) {
     /** A text that differs after any write. */
     stamps: () => search(login, suffix, "(objectClass=*)", "entryCSN"),
     async start() {
-      stop = await launch(folder, login, secureUrl);
+      server = await launch(folder, login, secureUrl);
     },
-    stop: () => stop(),
+    stop,
+    signal: (name) => server.signal(name),
     /** Copies the databases, and gives the function that puts the copy back. Each restarts it. */
     async backUp() {
       const copy = async (from, to) => {
@@ -156,7 +158,7 @@ function logDatabase(folder, suffix) {
   ];
 }
 
-/** Waits until the server answers, and gives the function that stops it. */
+/** Waits until the server answers, and gives the means to stop it and to signal it. */
 async function launch(folder, login, secureUrl = "") {
   const { url } = login;
   const flags = ["-f", join(folder, "slapd.conf"), "-h", `${url} ${secureUrl}`, "-d", "none"];
@@ -166,17 +168,21 @@ async function launch(folder, login, secureUrl = "") {
     log += chunk;
   });
   const closed = once(server, "close");
-  const kill = () => server.kill();
+  // One that was suspended must wake to end.
+  const kill = () => server.kill() && server.kill("SIGCONT");
   process.once("exit", kill);
 
   while (!(await answers(login))) {
     if (server.exitCode !== null) throw new Error(`slapd did not start:\n${log}`);
     await sleep(20);
   }
-  return async () => {
-    process.off("exit", kill);
-    kill();
-    await closed;
+  return {
+    signal: (name) => server.kill(name),
+    async stop() {
+      process.off("exit", kill);
+      kill();
+      await closed;
+    },
   };
 }
 

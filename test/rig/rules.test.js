@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { folderWith } from "../config/language.js";
+import { layersOf } from "../faults/planted.js";
 import { groupsIn } from "../kit/groups.js";
 import { deploy } from "../kit/rig/deploy.js";
 import { synthesize } from "../kit/rig/synthesize.js";
@@ -85,9 +86,14 @@ test.skipIf(!hasSlapd)(
       variables: { OLD_URL: source.url, NEW_URL: target.url },
     });
     onTestFinished(() => stack.stop());
-    stack.aws.setSecret("rejoin/key", "a key of more than sixteen characters");
+    stack.aws.setSecret("rejoin/key", "a planted key of more than sixteen characters");
     stack.aws.setSecret("rejoin/old", source.password);
     stack.aws.setSecret("rejoin/new", target.password);
+    const stored = [];
+    stack.faults.push((call, serve) => {
+      if (["dynamodb", "sqs"].includes(call.service)) stored.push(JSON.stringify(call.input));
+      return serve(call);
+    });
     const run = async () => (await stack.execute({})).at(-1).output;
 
     expect(await run()).toMatchObject({ status: "ok" });
@@ -103,6 +109,11 @@ test.skipIf(!hasSlapd)(
     expect(Object.keys(await target.by("uid"))).toEqual(["bo"]);
     expect(groupsIn(await target.entries())).toEqual({ All: ["bo"], Clerks: ["bo"] });
     expect(stack.meter.read(), "there was no full read").not.toHaveProperty("writeUnits/spool");
-    expect(stack.logs + stack.payloads).not.toContain("planted");
+    const told = stack.logs + stack.payloads + JSON.stringify(stack.template);
+    const [layersTold, layersKept] = [told, stored.join()].map(layersOf);
+    const holding = (pattern, layers) => layers.filter((layer) => pattern.test(layer)).length;
+    expect(holding(RegExp(`planted|${source.password}|uid=ann`), layersTold)).toBe(0);
+    expect(holding(RegExp(`planted|${source.password}`), layersKept)).toBe(0);
+    expect(holding(/uid=ann/, layersKept)).toBeGreaterThan(1);
   },
 );
