@@ -29,7 +29,7 @@ export function runCommand(flags: RunFlags & { readonly plan?: string }): Promis
         ? runAsAsked(site, flags)
         : runAsPlanned(site, flags.plan, flags));
       conclude(report);
-      await nameFirstItems(site, report);
+      if (!flags.json) await nameFirstItems(site, report);
     },
     { createsState: true },
   );
@@ -73,12 +73,12 @@ export function conclude(report: Report): void {
   process.exitCode = EXIT[report.status];
 }
 
-/** A scheduled run's log should say what is wrong, without a second command. */
+/** They name people, so they are part of the report and never of the log. */
 async function nameFirstItems(site: Site, { status }: Report): Promise<void> {
   if (status === "ok") return;
   let named = 0;
   for await (const { id, kind, summary } of listInbox(site)) {
-    printError(`  ${id}  ${kind}: ${plain(summary)}`);
+    await printLines([`  ${id}  ${kind}: ${plain(summary)}`]);
     if (++named === ITEMS_NAMED) break;
   }
 }

@@ -128,7 +128,8 @@ describe("inbox, approve and reject", () => {
     await edit("directory.ldif", (ldif) => ldif + SECOND_CHIDI);
     expect(await rejoin("run")).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining("Chidi Okafor"),
+      stdout: expect.stringContaining("Chidi Okafor"),
+      stderr: "",
     });
 
     const [item] = (await rejoin("inbox", "--json")).json().items;

@@ -140,7 +140,10 @@ describe("an operator of a stack", () => {
     const { rejoin, edit } = await stackForTest(aws);
     await rejoin("run");
     await edit("hr.csv", headerOnly);
-    expect(await rejoin("run")).toMatchObject({ status: 2, stderr: expect.stringMatching(/held/) });
+    expect(await rejoin("run")).toMatchObject({
+      status: 2,
+      stdout: expect.stringMatching(/ held: /),
+    });
     expect((await rejoin("status", "--json")).json()).toMatchObject({ openItems: 1 });
 
     const [hold] = (await rejoin("inbox", "--json")).json().items;

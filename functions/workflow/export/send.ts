@@ -2,6 +2,7 @@ import { happeningOfWrite } from "../../engine/happenings.ts";
 import { namingAttributes } from "../../engine/naming.ts";
 import { uniqueTerm } from "../../engine/terms.ts";
 import type { Outcome } from "../../model/change.ts";
+import { valuesIn, withoutValues } from "../../model/redaction.ts";
 import { intentPages } from "../../store/records/intents.ts";
 import { getLosses, lossKey } from "../../store/records/losses.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
@@ -63,7 +64,8 @@ async function sendTogether(batch: Batch, planned: readonly Planned[]) {
   await table.write(pages);
   await table.flush();
 
-  const outcomes = await reaching(space.connector, () => writeThrough(batch, planned));
+  const sent = () => intents.flatMap(({ change }) => valuesIn(change));
+  const outcomes = await reaching(space.connector, () => writeThrough(batch, planned), sent);
   await batch.runtime.onWrites?.(space, planned, outcomes);
   planned.forEach((write, index) => {
     const outcome = outcomes[index];
@@ -75,7 +77,7 @@ async function sendTogether(batch: Batch, planned: readonly Planned[]) {
   if (lost) {
     // The intents stay, and the next read shows which of the writes happened.
     await ledger.commit();
-    return lost.message;
+    return withoutValues(lost.message, sent());
   }
   for (const page of pages) ledger.removeAfterwards(page);
   if (unsettled.length === 0) return undefined;
