@@ -76,6 +76,10 @@ describe("an item", () => {
     const [item] = await list("/inbox?kind=held");
     expect(item.hold).toMatchObject({ hazard: "gone", count: 11, cause: expect.any(String) });
     expect(item.answers[0].consequence).toContain("releases a hold on 11 changes in hr");
+    const lot = await ask("/inbox/bulk/preview", { answer: "approve", ids: [item.id] });
+    for (const { consequence } of [item.answers[0], lot]) {
+      expect(consequence).toContain("their accounts are deleted or disabled");
+    }
     expect((await ask("/overview")).pipelines[0]).toMatchObject({
       health: "attention",
       openItems: 1,

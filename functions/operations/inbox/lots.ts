@@ -11,6 +11,7 @@ import { store } from "./decide.ts";
 import { lookThroughInbox } from "./entries.ts";
 import { type Decider, decisionBy, refusalOf } from "./offers.ts";
 import { Selection } from "./selection.ts";
+import { RELEASES } from "./wording.ts";
 
 // Bulk answers in lots, each of which fits in one request.
 
@@ -99,5 +100,9 @@ function consequenceOf(items: readonly InboxItem[], answer: Decision["answer"]):
     return own.length > 0 ? `${verb} ${counting(own.length, noun)}${size}` : [];
   });
   if (deeds.length === 0) return "There is nothing here that you can answer so.";
-  return `This ${new Intl.ListFormat("en").format(deeds)}. The next run acts on it.`;
+  const releases = items.flatMap((item) =>
+    item.kind === "held" && answer === "approve" ? RELEASES[item.hazard] : [],
+  );
+  const whole = `This ${new Intl.ListFormat("en").format(deeds)}.`;
+  return [whole, ...new Set(releases), "The next run acts on it."].join(" ");
 }

@@ -5,7 +5,7 @@ import { Forbidden } from "../refusals.ts";
 import type { AnswerOffer, JoinOffer } from "../shapes/inbox.ts";
 import { counting } from "../texts.ts";
 import { decisionOn } from "./decide.ts";
-import { EFFECTS } from "./wording.ts";
+import { EFFECTS, RELEASES } from "./wording.ts";
 
 /** Who looks at the inbox. */
 export interface Decider {
@@ -90,8 +90,12 @@ export function joinsFor({ barFrom }: Decider, item: AmbiguousItem): JoinOffer[]
 function consequenceOf(item: InboxItem, { answer, choice = 1 }: Answer, subject: string): string {
   const effect = EFFECTS[item.kind][answer];
   switch (item.kind) {
-    case "held":
-      return `This ${answer === "approve" ? "releases" : "refuses"} a hold on ${counting(item.count, "change")} in ${item.connector}. The next run ${effect}.`;
+    case "held": {
+      const hold = `a hold on ${counting(item.count, "change")} in ${item.connector}`;
+      return answer === "approve"
+        ? `This releases ${hold}. ${RELEASES[item.hazard]} The next run ${effect}.`
+        : `This refuses ${hold}. The next run ${effect}.`;
+    }
     case "ambiguous":
       return answer === "approve"
         ? `The next run links ${subject} to ${item.candidates[choice - 1]?.label}, and values then flow between them by the rules.`
