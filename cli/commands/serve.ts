@@ -55,13 +55,14 @@ async function serveHere(opened: Site, flags: ServeFlags, verifySeconds: number)
   const stop = stopSignal();
   watchFile(file, { interval: 500, persistent: false }, async () => {
     try {
-      site = { ...site, topology: await loadTopology(file) };
+      site = { ...site, topology: await loadTopology(file), hasRefusedEdit: false };
       log(`Taking up the changed ${file}.`);
       if (!isDeepStrictEqual(site.topology.console, opened.topology.console)) {
         log('The change under "console" takes effect when serve is started again.');
       }
       restart.abort();
     } catch (error) {
+      site = { ...site, hasRefusedEdit: true };
       log(`Going on under the topology as it was:\n${messageOf(error)}`);
     }
   });

@@ -5,4 +5,6 @@ import type { Home } from "../store/home.ts";
 export interface Site {
   readonly topology: Topology;
   readonly home: Home;
+  /** Under `serve`: the file has since been edited, and cannot be loaded. */
+  readonly hasRefusedEdit?: boolean;
 }

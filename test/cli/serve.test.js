@@ -79,8 +79,12 @@ describe.skipIf(!hasSlapd)("serve", () => {
   });
 
   it("takes up an edited topology, and goes on under the old one while the file is broken", async () => {
-    const { source, site, save, titleBecomes } = await serving();
+    const { source, site, save, titleBecomes, url } = await serving();
+    const headers = { authorization: `Bearer ${new URL(url).searchParams.get("token")}` };
+    const needs = async () =>
+      (await (await fetch(new URL("/api/overview", url), { headers })).json()).needs;
     await site.write("rejoin.yaml", "name: [");
+    await eventually(async () => expect(await needs()).toMatchObject([{ kind: "file" }]));
     await source.write(modify(ANN, { title: "Lead" }));
     await titleBecomes("Lead");
 
@@ -88,6 +92,7 @@ describe.skipIf(!hasSlapd)("serve", () => {
     accounts.export = { ...accounts.export, title: { expr: "title.upperAscii()" } };
     await save();
     await titleBecomes("LEAD");
+    expect((await needs()).map(({ kind }) => kind)).not.toContain("file");
   });
 
   it("opens the console to the printed token, and runs for it between its own runs", async () => {

@@ -7,6 +7,7 @@ import { hrefOf } from "../state/route.ts";
 const ICONS: Record<Need["kind"], IconName> = {
   connector: "failure",
   run: "failure",
+  file: "failure",
   held: "pause",
   approval: "pending",
   ambiguous: "join",
@@ -35,5 +36,6 @@ export function Needs({ needs }: { needs: readonly Need[] }) {
 function hrefFor({ kind, subject }: Need): string {
   if (kind === "run") return hrefOf(`runs/${subject}`);
   if (kind === "connector") return hrefOf("runs");
+  if (kind === "file") return hrefOf("rules");
   return kind === "drift" ? hrefOf("drift") : hrefOf("inbox", { kind });
 }

@@ -1,16 +1,20 @@
 import { useRead } from "../api/use-read.ts";
 import { Await } from "../parts/await.tsx";
+import { Notice } from "../parts/notice.tsx";
 import { Page } from "../parts/page.tsx";
 import { Tabs } from "../parts/tabs.tsx";
 import { hrefWith, useRoute } from "../state/route.ts";
+import { useSite } from "../state/session.ts";
 import { SpaceCard } from "./space-card.tsx";
 import { TrialBox } from "./trial-box.tsx";
 
 export function RulesPage() {
   const loaded = useRead("/rules", {});
   const { connector } = useRoute().query;
+  const refusedEdit = useSite().data?.needs.find(({ kind }) => kind === "file");
   return (
     <Page title="Rules" lead="As the topology file states them. To change a rule, edit that file.">
+      {refusedEdit && <Notice tone="bad">{refusedEdit.summary}</Notice>}
       <Await loaded={loaded}>
         {({ items }) => (
           <>

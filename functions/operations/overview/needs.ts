@@ -1,5 +1,6 @@
 import { ITEM_KINDS } from "../../model/inbox.ts";
 import type { Need } from "../shapes/overview.ts";
+import type { Site } from "../site.ts";
 import type { Status } from "../status.ts";
 import { counting } from "../texts.ts";
 
@@ -10,13 +11,24 @@ const WAITING = {
   error: ["object has failed", "objects have failed"],
 } as const;
 
-export function needsOf({ lastRun, connectors, inbox, verified }: Status): Need[] {
+/** The faults may quote the environment, so they go only to the log. */
+const REFUSED_EDIT: Need = {
+  kind: "file",
+  summary:
+    "The topology file was edited and is not valid, so the earlier rules are still in force. The log of serve says why.",
+};
+
+export function needsOf(
+  { hasRefusedEdit }: Site,
+  { lastRun, connectors, inbox, verified }: Status,
+): Need[] {
   const failing = Object.entries(connectors).filter(([, { paused, error }]) => error && !paused);
   const needs: Need[] = failing.map(([name, { error }]) => ({
     kind: "connector",
     subject: name,
     summary: `${name} fails: ${error}`,
   }));
+  if (hasRefusedEdit) needs.push(REFUSED_EDIT);
   const fault = lastRun?.status === "interrupted" ? "It was cut off." : lastRun?.report?.error;
   if (fault)
     needs.push({ kind: "run", subject: lastRun?.run, summary: `The last run failed. ${fault}` });

@@ -51,7 +51,7 @@ export async function overview(site: Site, hours: Hours): Promise<Overview> {
     verified: verified && { ...verified, at: new Date(verified.at).toISOString() },
     inbox: now.inbox,
     openItems: now.openItems,
-    needs: needsOf(now),
+    needs: needsOf(site, now),
     series: await seriesOf(table, hours, Date.now()),
     runConsequences: RUN_CONSEQUENCES,
   };

@@ -78,8 +78,8 @@ export interface Pipeline {
 }
 
 export interface Need {
-  /** A kind of inbox item, a connector that fails, a run that did, or drift. */
-  readonly kind: keyof Report["inbox"] | "connector" | "run" | "drift";
+  /** A kind of inbox item, a connector that fails, a run that did, drift, or a broken topology file. */
+  readonly kind: keyof Report["inbox"] | "connector" | "run" | "drift" | "file";
   readonly summary: string;
   readonly count?: number;
   /** The connector's name, or the run's id. */
