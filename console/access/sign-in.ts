@@ -64,8 +64,9 @@ export class SignIn implements Access {
   }
 
   async greet(context: Context): Promise<Response> {
-    // The provider still has its own session, and would sign them straight back in.
-    const hasLeft = await this.#cookies.get(context, SIGNED_OUT, z.boolean());
+    // The provider still has its own session, and would sign them straight back in. The mark
+    // has to outlast the key, which is new at each start.
+    const hasLeft = this.#cookies.has(context, SIGNED_OUT);
     return hasLeft ? notice(context, 401, LEFT) : this.#begin(context, { afresh: false });
   }
 

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import type { Context } from "hono";
-import { deleteCookie, getSignedCookie, setSignedCookie } from "hono/cookie";
+import { deleteCookie, getCookie, getSignedCookie, setSignedCookie } from "hono/cookie";
 import * as z from "zod";
 
 const envelope = z.object({ until: z.number(), value: z.unknown() });
@@ -33,6 +33,11 @@ export class SignedCookies {
     if (!text) return undefined;
     const { until, value } = envelope.parse(JSON.parse(text));
     return Date.now() < until ? shape.safeParse(value).data : undefined;
+  }
+
+  /** Whoever signed it, so this must grant nothing. */
+  has(context: Context, name: string): boolean {
+    return getCookie(context, this.#prefix + name) !== undefined;
   }
 
   delete(context: Context, name: string): void {

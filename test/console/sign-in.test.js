@@ -235,6 +235,17 @@ describe("a session", () => {
     expect((await browser.request(`${origin}/api/me`)).status).toBe(401);
   });
 
+  it("does not come back by itself after signing out, once the console has another key", async () => {
+    const { arrive, start, origin } = await team();
+    const { browser } = await arrive("ops");
+    await browser.post(`${origin}/api/sign-out`, {});
+    const restarted = await start();
+    const [, mark] = cookieOf(browser, "-signed-out");
+    browser.cookies.set(`rejoin${new URL(restarted.origin).port}-signed-out`, mark);
+
+    expect((await browser.request(restarted.origin)).text).toContain("You are signed out");
+  });
+
   it("ends on signing out, and the provider asks for a login again", async () => {
     const { arrive, me, origin } = await team();
     const { browser } = await arrive("ops");
