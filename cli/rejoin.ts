@@ -4,6 +4,7 @@ import { messageOf } from "../functions/model/errors.ts";
 import { ITEM_KINDS } from "../functions/model/inbox.ts";
 import { FATES } from "../functions/model/reversal.ts";
 import { WORK_PHASES } from "../functions/model/run.ts";
+import { Misuse } from "../functions/operations/refusals.ts";
 import manifest from "../package.json" with { type: "json" };
 import { addInquiryCommands } from "./inquiry-commands.ts";
 import { addManualJoinCommands } from "./manual-join-commands.ts";
@@ -234,7 +235,7 @@ function withRunOptions(command: Command): Command {
 try {
   await program.parseAsync();
 } catch (error) {
-  const message = messageOf(error);
+  const message = error instanceof Misuse ? `${error.message} ${error.usage}` : messageOf(error);
   printError(message);
   if (program.opts().json) await printJson({ status: "failed", error: message });
   process.exitCode = EXIT.failed;

@@ -60,7 +60,7 @@ function refusalToLink(scene: Scene, object: StagedObject): string | undefined {
     return `${label} has no right to an account. Link their record in a source first.`;
   }
   if (rival && !directive.replace) {
-    return `${label} has ${nameOf(rival.object)} there already. Add --replace to give that up.`;
+    return `${label} has ${nameOf(rival.object)} there already, which would have to be replaced.`;
   }
   return undefined;
 }

@@ -2,6 +2,16 @@ import { RejoinError } from "../model/errors.ts";
 
 // Refusals that a face may want to tell apart.
 
+/** Only the command adds `usage` to the message, since the console has other controls. */
+export class Misuse extends RejoinError {
+  readonly usage: string;
+
+  constructor(message: string, usage: string) {
+    super(message);
+    this.usage = usage;
+  }
+}
+
 export class NotFound extends RejoinError {}
 
 /** This person may not do that. */

@@ -128,7 +128,7 @@ describe("a connector space", () => {
     const wish = { action: "link", space, anchor, identity: await idOf("ann") };
     expect(await outcome("/joins/preview", wish)).toMatchObject({
       code: 400,
-      error: expect.stringContaining("Cannot link"),
+      error: expect.stringMatching(/^Cannot link .* would have to be replaced\.$/),
     });
     const outlook = await ask("/joins/preview", { ...wish, replace: true });
     expect(outlook.consequence).toBe(
@@ -140,5 +140,10 @@ describe("a connector space", () => {
     expect(await list(`/runs/${run}/changes?kind=decision`)).toMatchObject([
       { summary: expect.stringMatching(/^link, by olga/) },
     ]);
+    const object = `/object?${new URLSearchParams({ space, anchor })}`;
+    expect((await ask(object)).hasRuling).toBe(true);
+    await ask("/joins", { action: "lift", space, anchor });
+    await site.run();
+    expect(await ask(object)).toMatchObject({ state: "linked", hasRuling: false });
   });
 });

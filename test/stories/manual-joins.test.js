@@ -37,7 +37,7 @@ describe.skipIf(!hasSlapd).each(bothHomes())("manual joins in %s", (_, homeFor) 
       { dn: dnOf("bo"), suggestions: [{ label: "Bo Roy (hr 2)", hasAccount: true }] },
     ]);
 
-    await expect(hand.link("directory", dnOf("bo"), "employeeId=2")).rejects.toThrow(/--replace/);
+    await expect(hand.link("directory", dnOf("bo"), "employeeId=2")).rejects.toThrow(/be replaced/);
     await hand.link("directory", dnOf("bo"), "employeeId=2", { replace: true });
     expect(await site.run()).toMatchObject({ status: "ok" });
     expect((await directory.by("uid")).bo).toMatchObject({ title: ["Chef"], mail: [bo.Email] });
@@ -172,6 +172,9 @@ describe("a directive", () => {
     const rejoin = commandIn(site.folder);
     const other = dnOf("a.lee2");
     expect((await rejoin("orphans")).stdout).toMatch(/Ann Lee \(hr 1\).*fits the name/);
+    expect((await rejoin("link", "directory", other, "employeeId=1")).stderr).toContain(
+      "--replace",
+    );
     const linked = await rejoin("link", "directory", other, "employeeId=1", "--replace");
     expect(linked.stdout).toMatch(/uid=alee.* is not deleted/);
     await settle();

@@ -1,4 +1,4 @@
-import type { ObjectSummary } from "../../api/types.ts";
+import type { ObjectDetail } from "../../api/types.ts";
 import { Button } from "../parts/button.tsx";
 import { dialog } from "../state/overlays.ts";
 import { useIsOperator } from "../state/session.ts";
@@ -13,9 +13,11 @@ const ACTIONS = {
   gone: [],
 } as const;
 
-export function JoinButtons({ object: { space, anchor, state } }: { object: ObjectSummary }) {
+export function JoinButtons({ object }: { object: ObjectDetail }) {
+  const { space, anchor, state, hasRuling } = object;
   if (!useIsOperator()) return null;
-  return ACTIONS[state].map((action) =>
+  const actions = hasRuling ? [...ACTIONS[state], "lift" as const] : ACTIONS[state];
+  return actions.map((action) =>
     action === "link" ? (
       <Button key={action} onClick={() => dialog.set(<LinkDialog space={space} anchor={anchor} />)}>
         Link to…
@@ -25,7 +27,7 @@ export function JoinButtons({ object: { space, anchor, state } }: { object: Obje
         key={action}
         onClick={() => dialog.set(<JoinDialog wish={{ action, space, anchor }} />)}
       >
-        {capitalized(action)}
+        {action === "lift" ? "Lift rulings" : capitalized(action)}
       </Button>
     ),
   );

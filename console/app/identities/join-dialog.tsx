@@ -20,7 +20,7 @@ export function JoinDialog({ wish, children }: { wish: JoinWish; children?: Comp
   const label = capitalized(wish.action);
   return (
     <Confirmation
-      title={`${label} this object?`}
+      title={wish.action === "lift" ? "Lift the rulings on this object?" : `${label} this object?`}
       consequence={outlook && [outlook.consequence, ...outlook.follows].join("\n")}
       error={error}
       deeds={[{ label, perform: outlook && perform }]}

@@ -79,6 +79,7 @@ export async function objectDetail(site: Site, id: string, anchor: string): Prom
   const inquiry = await inquiryIntoObject({ table, topology, asOf: Date.now() }, space, object);
   return {
     ...summaryOf(topology, space, object, owner, ruling),
+    hasRuling: ruling !== undefined,
     attributes: Object.entries(object.attributes).map(([name, values]) => ({
       attribute: space.attributes.get(name) ?? name,
       ...textsOf(excerptOf(values)),

@@ -8,6 +8,7 @@ import type { Table } from "../../store/table.ts";
 import { typeNamed } from "../../workflow/batch.ts";
 import { sceneOf } from "../../workflow/directives/scene.ts";
 import { topologyInForce } from "../../workflow/retired.ts";
+import { Misuse } from "../refusals.ts";
 import type { Site } from "../site.ts";
 import { identityCalled, objectCalled } from "./naming.ts";
 import { outlookOf } from "./outlook.ts";
@@ -66,7 +67,10 @@ export async function weigh(site: Site, wish: Wish, by: string) {
 
   const refusal =
     needlessness(scene, related) ?? (related.length > 0 ? undefined : refusalOf(scene));
-  if (refusal !== undefined) throw new RejoinError(`Cannot ${about}: ${refusal}`);
+  if (refusal !== undefined) {
+    const [message, usage] = [`Cannot ${about}: ${refusal}`, usageFor(scene)];
+    throw usage ? new Misuse(message, usage) : new RejoinError(message);
+  }
   const follows = related.length > 0 ? related.map(after) : outlookOf(scene);
   return { directive, accepted: { action, space: space.id, anchor, identity, about, follows } };
 }
@@ -100,7 +104,16 @@ function needlessness({ directive, ruling }: Scene, related: readonly Directive[
   if (related.length > 0) return undefined;
   if (action === "lift" && !ruling) return "there is none.";
   if (action !== "include" || ruling?.verdict === "excluded") return undefined;
-  return `it is not excluded.${ruling ? " Add --all to lift the other rulings on it." : ""}`;
+  return "it is not excluded.";
+}
+
+/** The flag that would get a refused directive through. */
+function usageFor(scene: Scene): string | undefined {
+  const { directive, ruling } = scene;
+  if (directive.action === "include" && ruling) return "Add --all to lift the other rulings on it.";
+  if (directive.action !== "link") return undefined;
+  const replacing = { ...scene, directive: { ...directive, replace: true } };
+  return refusalOf(replacing) === undefined ? "Add --replace to do so." : undefined;
 }
 
 function after({ about }: Directive): string {

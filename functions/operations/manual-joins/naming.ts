@@ -10,6 +10,7 @@ import { getObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
 import { connectorNamed } from "../../workflow/batch.ts";
 import { objectsNamed } from "../../workflow/names.ts";
+import { Misuse } from "../refusals.ts";
 import { findIdentities } from "../search.ts";
 import type { Site } from "../site.ts";
 
@@ -33,8 +34,9 @@ export async function objectCalled({ topology, home }: Site, connector: string, 
   }
   const [first] = found;
   if (!first) {
-    throw new RejoinError(
-      `${connector} has no object with the DN or anchor ${name}, as far as it has been read. If the object is new, run first; run --no-provision creates no accounts.`,
+    throw new Misuse(
+      `${connector} has no object with the DN or anchor ${name}, as far as it has been read.`,
+      "If the object is new, run first; run --no-provision creates no accounts.",
     );
   }
   if (found.length === 1) return first;
@@ -60,7 +62,7 @@ export async function identityCalled(
   const found = (await findIdentities(site, query)).filter((one) => one.type === type.name);
   const [first] = found;
   if (!first) {
-    throw new RejoinError(`No ${type.name} matches ${query}. Give an id, or ATTRIBUTE=VALUE.`);
+    throw new Misuse(`No ${type.name} matches ${query}.`, "Give an id, or ATTRIBUTE=VALUE.");
   }
   if (found.length === 1) return first;
   const lines = found.slice(0, SHOWN).map((one) => `\n  ${one.id}  ${labelOf(type, one)}`);

@@ -60,6 +60,8 @@ export interface ObjectSummary {
 }
 
 export interface ObjectDetail extends ObjectSummary {
+  /** Whether a manual join stands on it, which `lift` would end. */
+  readonly hasRuling: boolean;
   readonly attributes: readonly (Texts & { readonly attribute: string })[];
   /** Why it is linked to nobody, or speaks for nobody. */
   readonly reasons: readonly Why[];

@@ -45,7 +45,7 @@ export async function renewLinks(
     } else {
       cases.fail(
         retry,
-        `${label} was linked by hand to ${labelOf(type, identity)}, who has left or has another by now. Link it anew, or lift the ruling with include --all.`,
+        `${label} was linked by hand to ${labelOf(type, identity)}, who has left or has another by now. Link it anew, or lift the rulings on it.`,
       );
     }
   }

@@ -17,7 +17,7 @@ export async function stageBuckets(batch: Batch): Promise<void> {
     const entries = await readSpool(batch.table, batch.space.id, bucket);
     if (entries.length !== Number(count)) {
       throw new RejoinError(
-        `Part of the stored read of ${batch.space.connector} is lost. Run with --full to read it again.`,
+        `Part of the stored read of ${batch.space.connector} is lost. Start a full run to read it again.`,
       );
     }
     await stageBucket(batch, bucket, entries);
