@@ -11,6 +11,8 @@ export interface Excerpt {
   readonly values: ShownValue[];
   /** How many are left out. */
   readonly more?: number;
+  /** Of references: for each value, the id of the identity that it names, if there is one. */
+  readonly identities?: readonly (string | null)[];
 }
 
 /** How people would pick identities out, by id. */
@@ -26,7 +28,9 @@ export function firstOf<Item>(values: readonly Item[] = []): readonly Item[] {
 /** With `labels`, the values are references. */
 export function excerptOf(all = NO_VALUES, labels?: Labels): Excerpt {
   const values = withoutSecrets(firstOf(all).map((value) => labels?.get(value) ?? value));
-  return { values, more: all.length - values.length || undefined };
+  const ids = firstOf(all).map((value) => (labels?.has(value) ? value : null));
+  const identities = ids.some(Boolean) ? ids : undefined;
+  return { values, more: all.length - values.length || undefined, identities };
 }
 
 /** A secret's digest tells a reader nothing but that two people have the same one. */

@@ -6,9 +6,17 @@ import type { ShownValue } from "./shown-values.ts";
 
 type List = readonly ShownValue[];
 
-export function textsOf({ values, more = 0 }: { values: List } & Pick<Excerpt, "more">): Texts {
+export function textsOf({
+  values,
+  more = 0,
+  identities,
+}: { values: List } & Omit<Excerpt, "values">): Texts {
   const first = firstOf(values);
-  return { values: first.map(textOf), more: more + values.length - first.length || undefined };
+  return {
+    values: first.map(textOf),
+    more: more + values.length - first.length || undefined,
+    identities,
+  };
 }
 
 /** Of lists too long to show, only what differs, which their starts would hide. */

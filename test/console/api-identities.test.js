@@ -62,9 +62,12 @@ describe("one identity", () => {
       ...{ attribute: "title", values: ["Clerk"], source: "hr", authority: "ranked" },
       lost: [{ source: "directory", values: ["Boss"], cause: "rank", detail: "hr ranks higher" }],
     });
-    expect(attributes.find(({ attribute }) => attribute === "manager").values).toEqual([
-      "Ann Lee (hr 1)",
-    ]);
+    const manager = { values: ["Ann Lee (hr 1)"], identities: [await idOf("sn=lee")] };
+    expect(attributes.find(({ attribute }) => attribute === "manager")).toMatchObject(manager);
+    const { items } = await ask(`/identities/${await idOf("roy")}/timeline`);
+    expect(items.flatMap((diff) => diff.attributes.map(({ after }) => after))).toContainEqual(
+      manager,
+    );
   });
 
   it("says why an account is missing, and leads to the inbox", async () => {

@@ -1,5 +1,6 @@
 import type { Texts } from "../../api/types.ts";
 import { numeral } from "../text/numbers.ts";
+import { PlaceLink } from "./links.tsx";
 import { Text } from "./text.tsx";
 
 interface Props {
@@ -9,15 +10,20 @@ interface Props {
   beside?: Texts;
 }
 
-export function Values({ of: { values, more }, mark, beside }: Props) {
+export function Values({ of: { values, more, identities }, mark, beside }: Props) {
   return (
     <span class="values">
       {values.length === 0 && <span class="faint">no value</span>}
-      {values.map((value) => {
+      {values.map((value, index) => {
+        const identity = identities?.[index];
         const Mark = mark && !beside?.values.includes(value) ? mark : "span";
         return (
-          <Mark key={value}>
-            <Text of={value} dir="auto" />
+          <Mark key={index}>
+            {identity ? (
+              <PlaceLink to={{ identity }} label={value} />
+            ) : (
+              <Text of={value} dir="auto" />
+            )}
           </Mark>
         );
       })}

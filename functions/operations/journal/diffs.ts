@@ -34,7 +34,7 @@ export function diffOf(entry: ShownEntry): Diff {
 }
 
 function attributeDiff(attribute: string, change: ShownChange, isRuled = false): AttributeDiff {
-  const { before, after, more, partial, origin, redacted } = change;
+  const { before, after, more, identities, partial, origin, redacted } = change;
   const source = origin?.after ?? origin?.before;
   const notes = [
     source && `from ${source}`,
@@ -44,8 +44,8 @@ function attributeDiff(attribute: string, change: ShownChange, isRuled = false):
   ];
   return {
     attribute,
-    before: textsOf({ values: before, more: more?.before }),
-    after: textsOf({ values: after, more: more?.after }),
+    before: textsOf({ values: before, more: more?.before, identities: identities?.before }),
+    after: textsOf({ values: after, more: more?.after, identities: identities?.after }),
     note: notes.filter(Boolean).join("; ") || undefined,
   };
 }

@@ -1,7 +1,14 @@
 import type { Topology } from "../../config/topology.ts";
 import type { Happening, JournalEntry, ValueChange } from "../../model/journal.ts";
 import type { Table } from "../../store/table.ts";
-import { excerptOf, firstOf, type Labels, labelsOf, withoutSecrets } from "../excerpts.ts";
+import {
+  type Excerpt,
+  excerptOf,
+  firstOf,
+  type Labels,
+  labelsOf,
+  withoutSecrets,
+} from "../excerpts.ts";
 import type { ShownValue } from "../shown-values.ts";
 
 export interface ShownChange extends Pick<ValueChange, "partial" | "redacted"> {
@@ -9,6 +16,8 @@ export interface ShownChange extends Pick<ValueChange, "partial" | "redacted"> {
   readonly after: ShownValue[];
   /** How many values a brief entry leaves out. */
   readonly more?: { readonly before?: number; readonly after?: number };
+  /** Whom the references of a brief entry name. */
+  readonly identities?: Record<"before" | "after", Excerpt["identities"]>;
   /** Where an identity's values came from. */
   readonly origin?: { readonly before?: string; readonly after?: string };
 }
@@ -75,7 +84,8 @@ function changesIn(topology: Topology, entry: JournalEntry, labels: Labels | und
 function excerpts(change: ValueChange, labels: Labels): ShownChange {
   const [before, after] = [excerptOf(change.before, labels), excerptOf(change.after, labels)];
   const more = before.more || after.more ? { before: before.more, after: after.more } : undefined;
-  return { before: before.values, after: after.values, more };
+  const identities = { before: before.identities, after: after.identities };
+  return { before: before.values, after: after.values, more, identities };
 }
 
 function referentsIn(topology: Topology, entry: JournalEntry): string[] {

@@ -6,6 +6,8 @@ export interface Texts {
   readonly values: readonly string[];
   /** How many are left out. */
   readonly more?: number;
+  /** Of references: for each value, the id of the identity that it names, if there is one. */
+  readonly identities?: readonly (string | null)[];
 }
 
 export interface AttributeDiff {
