@@ -95,6 +95,24 @@ describe("the rules", () => {
   });
 });
 
+describe("the rules of a database", () => {
+  it("name its tables, and show neither its password nor a query", async () => {
+    const person = { anchor: "id", project: true, import: { sn: "sn" } };
+    const url = "postgres://rejoin:hush@127.0.0.1/hr";
+    const query = "select id, decrypt(sn, 'hush') as sn from temps";
+    const site = await openSite({
+      name: "acme",
+      connectors: {
+        hr: { kind: "sql", url, objects: { person: { ...person, table: "staff" } } },
+        agency: { kind: "sql", url, objects: { person: { ...person, query } } },
+      },
+    });
+    const rules = await consoleOf(site).list("/rules");
+    expect(rules[0].settings).toContainEqual({ name: "table", value: "staff" });
+    expect(JSON.stringify(rules)).not.toContain("hush");
+  });
+});
+
 describe("a trial", () => {
   it("evaluates an expression on an identity or an object, and shows what it read", async () => {
     const { tryOn, object } = await withSecrets();

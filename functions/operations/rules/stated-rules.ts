@@ -3,22 +3,12 @@ import type { Space, Topology } from "../../config/topology.ts";
 import { SECRET } from "../excerpts.ts";
 import type { Mapping, SpaceRules } from "../shapes/rules.ts";
 
-/** Any other key, a future one too, might hold a secret. */
+/** Any other key might hold a secret: a SQL `query`, `firstPassword`, or a future one. */
 const SETTINGS = [
-  ...[
-    "type",
-    "base",
-    "objectClass",
-    "filter",
-    "anchor",
-    "of",
-    "by",
-    "when",
-    "dropEmpty",
-    "project",
-  ],
-  ...["scope", "let", "mirror", "view", "provision", "deprovision", "disabled", "deleteAfter"],
-  ...["spreadDeletes", "rules", "mappings", "script", "brake"],
+  ...["type", "base", "lookUnder", "objectClass", "filter", "table", "children", "changes"],
+  ...["resource", "paths", "multiValued", "anchor", "of", "by", "when", "dropEmpty", "project"],
+  ...["scope", "let", "mirror", "view", "provision", "deprovision", "disabled", "disabledUnder"],
+  ...["deleteAfter", "spreadDeletes", "rules", "mappings", "script", "brake"],
 ];
 /** Their keys are names of attributes or variables. */
 const HOLDING_VALUES = ["let", "disabled", "mappings"];
