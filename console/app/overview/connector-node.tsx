@@ -15,7 +15,7 @@ export function ConnectorNode({ connector }: { connector: ConnectorOverview }) {
     <div class={`node node-${health}`}>
       <div class="node-text">
         <a href={hrefOf("spaces", { space: spaces[0]?.id })}>{name}</a>
-        <span>{kind}</span>
+        <span>{kind} ·</span>
         <span>{counting(objects, "object")}</span>{" "}
         {polledAt && (
           <span class="node-read">

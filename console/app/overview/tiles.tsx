@@ -9,6 +9,8 @@ import { duration } from "../text/times.ts";
 export function Tiles({ site }: { site: Overview }) {
   const { lastRun, inSyncAt, verified, lagSeconds, metaverse, pipelines, connectors } = site;
   const queued = sumOf(pipelines.map(({ queueDepth }) => queueDepth));
+  const hasFailed = lagSeconds > 0 && lastRun?.status === "failed";
+  const idle = hasFailed ? "Since runs began to fail" : "Nothing is queued";
   return (
     <div class="tiles">
       <Tile
@@ -24,7 +26,7 @@ export function Tiles({ site }: { site: Overview }) {
         {verified && verified.status !== "in sync" && <Time at={verified.at} />}
       </Tile>
       <Tile title="Lag" href={hrefOf("runs")} value={duration(lagSeconds)}>
-        {queued > 0 ? `${numeral(queued)} queued` : "Nothing is queued"}
+        {queued > 0 ? `${numeral(queued)} queued` : idle}
       </Tile>
       <Tile
         title="Identities"

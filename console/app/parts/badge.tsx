@@ -14,6 +14,7 @@ const LOOKS = {
   linked: ["good", "ok"],
   approved: ["good", "ok"],
   attention: ["warn", "warning"],
+  incomplete: ["warn", "warning"],
   drift: ["warn", "warning"],
   differs: ["warn", "warning"],
   unlinked: ["warn", "warning"],

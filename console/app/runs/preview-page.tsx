@@ -31,12 +31,17 @@ export function PreviewPage({ id }: { id: string }) {
     <Page
       title={preview?.title ?? "Preview"}
       parent={{ label: "Runs", href: hrefOf("runs") }}
-      badge={preview && <StateBadge state={preview.state} />}
+      badge={preview && <StateBadge state={isIncomplete(preview) ? "incomplete" : preview.state} />}
       actions={preview && <StartButton {...preview} />}
     >
       <Await loaded={loaded}>{(known) => <Findings {...known} />}</Await>
     </Page>
   );
+}
+
+/** It ran to its end, but the real run may do more. */
+function isIncomplete({ report }: Preview): boolean {
+  return report?.status === "failed";
 }
 
 function Findings(preview: Preview) {
@@ -58,7 +63,11 @@ function Findings(preview: Preview) {
           </Empty>
         </Card>
       )}
-      {consequence && <Notice tone="info">Nothing has been changed. {consequence}</Notice>}
+      {consequence && (
+        <Notice tone={isIncomplete(preview) ? "warn" : "info"}>
+          Nothing has been changed. {consequence}
+        </Notice>
+      )}
       {report?.error && <Notice tone="bad">{report.error}</Notice>}
       {report && <Outcome report={report} />}
       {report && <Changes id={id} />}
