@@ -243,7 +243,7 @@ describe("a session", () => {
     const [, mark] = cookieOf(browser, "-signed-out");
     browser.cookies.set(`rejoin${new URL(restarted.origin).port}-signed-out`, mark);
 
-    expect((await browser.request(restarted.origin)).text).toContain("You are signed out");
+    expect((await browser.open(restarted.origin)).text).toContain("You are signed out");
   });
 
   it("ends on signing out, and the provider asks for a login again", async () => {
