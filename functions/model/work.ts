@@ -66,6 +66,14 @@ export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
   "refusedReferences",
 ]);
 
+/** The steps that go through everything stored. Each of their pages is one task, for a whole bucket. */
+export const SWEEPS: ReadonlySet<ListKind> = new Set([
+  "reindexObjects",
+  "reindexIdentities",
+  "reviewObjects",
+  "reviewIdentities",
+]);
+
 /** The subject of `retrace`. */
 export const WHOLE_JOURNAL = "journal";
 

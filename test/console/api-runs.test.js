@@ -94,6 +94,15 @@ describe("the overview", () => {
     });
     expect(needs).toMatchObject([{ kind: "connector", subject: "hr" }]);
   });
+
+  it("makes up no queue of thousands for a sweep that waits", async () => {
+    const { site, ask } = await consoleAfterRun();
+    await ask("/connectors/directory/pause", { paused: true });
+    await site.run({ mode: "full" });
+    const { queueDepth } = (await ask("/overview")).pipelines.at(-1);
+    expect(queueDepth).toBeGreaterThan(0);
+    expect(queueDepth).toBeLessThan(50);
+  });
 });
 
 describe("a run", () => {

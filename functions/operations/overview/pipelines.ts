@@ -1,6 +1,7 @@
 import type { Space } from "../../config/topology.ts";
 import { isSource, isTarget } from "../../engine/consequences.ts";
 import { type Census, pipelineId, type Way, wayOf } from "../../model/census.ts";
+import { SWEEPS } from "../../model/work.ts";
 import { getReadState, noticedAt } from "../../store/records/reads.ts";
 import { getRun } from "../../store/records/runs.ts";
 import { backlogsOf, sumOf } from "../runs/progress.ts";
@@ -30,6 +31,8 @@ export async function pipelinesOf(
       pending.length > 0
         ? await getRun(table, Math.min(...pending.map(({ epoch }) => epoch)))
         : undefined;
+    // The size of a sweep only paces its batches, and is thousands even for an empty space.
+    const tasks = sumOf(pending.map(({ step, pages, size }) => (SWEEPS.has(step) ? pages : size)));
     const isImport = direction === "import";
     const noticed = isImport ? noticedAt(await getReadState(table, connector)) : undefined;
     const now = Date.now();
@@ -43,8 +46,7 @@ export async function pipelinesOf(
       type,
       ...conditionOf(known, openItems, waiting),
       lagSeconds: (now - Math.min(now, noticed ?? now, oldest?.since ?? now)) / 1000,
-      queueDepth:
-        sumOf(pending.map(({ size }) => size)) + (isImport ? (known?.queuedMessages ?? 0) : 0),
+      queueDepth: tasks + (isImport ? (known?.queuedMessages ?? 0) : 0),
       openItems,
     };
   }

@@ -108,7 +108,8 @@ export async function backlogOf(table: Table, list: string) {
   // The weight comes first in a page, and the tasks need not be parsed for it.
   const weights = pages.map(({ value }) => Number.parseInt(value.slice('{"weight":'.length), 10));
   const epochs = pages.map(({ sort }) => Number.parseInt(sort.split("#")[2] ?? "", 10));
-  return { size: weights.reduce((sum, weight) => sum + weight, 0), epoch: Math.min(...epochs) };
+  const size = weights.reduce((sum, weight) => sum + weight, 0);
+  return { size, pages: pages.length, epoch: Math.min(...epochs) };
 }
 
 export async function moveWork(table: Table, from: string, to: string): Promise<void> {
