@@ -3,7 +3,7 @@ import { Card } from "../parts/card.tsx";
 import { Select } from "../parts/fields.tsx";
 import { type Route, refine, useRoute } from "../state/route.ts";
 import { numeral } from "../text/numbers.ts";
-import { duration } from "../text/times.ts";
+import { duration, unitOf } from "../text/times.ts";
 import { Chart } from "./chart.tsx";
 
 const SPANS = [
@@ -45,6 +45,7 @@ export function Activity({ series: { points } }: { series: Series }) {
           times={times}
           lines={[{ name: "at most", values: points.map(({ lagSeconds }) => lagSeconds) }]}
           format={duration}
+          unitFor={(seconds) => unitOf(seconds)?.seconds ?? 1}
         />
       </div>
     </Card>

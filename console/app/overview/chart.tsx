@@ -9,10 +9,11 @@ interface Props {
   times: readonly string[];
   lines: readonly Line[];
   format(value: number): string;
+  unitFor?(highest: number): number;
 }
 
 /** Its caption sums it up, or gives the values at the time that is pointed to. */
-export function Chart({ title, shape, times, lines, format }: Props) {
+export function Chart({ title, shape, times, lines, format, unitFor }: Props) {
   const [pointed, point] = useState<number>();
   const last = times.length - 1;
   const readings = (index?: number) =>
@@ -30,7 +31,14 @@ export function Chart({ title, shape, times, lines, format }: Props) {
         ))}
       </figcaption>
       <div class="plot">
-        <Plot shape={shape} times={times} lines={lines} format={format} pointed={pointed} />
+        <Plot
+          shape={shape}
+          times={times}
+          lines={lines}
+          format={format}
+          unitFor={unitFor}
+          pointed={pointed}
+        />
         {/* Unseen, it gives the chart to keyboards, fingers and screen readers. */}
         <input
           type="range"

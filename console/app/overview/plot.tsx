@@ -12,6 +12,8 @@ interface Props {
   times: readonly string[];
   lines: readonly Line[];
   format(value: number): string;
+  /** What the scale is round in, for values up to this. */
+  unitFor?(highest: number): number;
   pointed: number | undefined;
 }
 
@@ -24,9 +26,10 @@ interface Scale {
 
 const TIME_LABELS = 4;
 
-export function Plot({ shape, times, lines, format, pointed }: Props) {
+export function Plot({ shape, times, lines, format, unitFor, pointed }: Props) {
   const highest = Math.max(0, ...lines.flatMap(({ values }) => values.map((value) => value ?? 0)));
-  const top = roundedUp(highest);
+  const unit = unitFor?.(highest) ?? 1;
+  const top = roundedUp(highest / unit) * unit;
   const scale: Scale = {
     x: (position) => `${(100 * position) / times.length}%`,
     y: (value) => `${100 - (100 * value) / top}%`,

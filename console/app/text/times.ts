@@ -9,8 +9,11 @@ const RELATIVE = new Intl.RelativeTimeFormat("en");
 const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "long" });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 
+/** The one in which such a duration is told, unless that is seconds. */
+export const unitOf = (seconds: number) => UNITS.find((one) => seconds >= 2 * one.seconds);
+
 export function duration(seconds: number): string {
-  const fit = UNITS.find((one) => seconds >= 2 * one.seconds);
+  const fit = unitOf(seconds);
   if (fit) return `${Math.round(seconds / fit.seconds)} ${fit.short}`;
   return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
 }
