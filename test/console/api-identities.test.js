@@ -62,9 +62,12 @@ describe("one identity", () => {
       ...{ attribute: "title", values: ["Clerk"], source: "hr", authority: "ranked" },
       lost: [{ source: "directory", values: ["Boss"], cause: "rank", detail: "hr ranks higher" }],
     });
-    expect(attributes.find(({ attribute }) => attribute === "manager").values).toEqual([
-      "Ann Lee (hr 1)",
-    ]);
+    const manager = { values: ["Ann Lee (hr 1)"], identities: [await idOf("sn=lee")] };
+    expect(attributes.find(({ attribute }) => attribute === "manager")).toMatchObject(manager);
+    const { items } = await ask(`/identities/${await idOf("roy")}/timeline`);
+    expect(items.flatMap((diff) => diff.attributes.map(({ after }) => after))).toContainEqual(
+      manager,
+    );
   });
 
   it("says why an account is missing, and leads to the inbox", async () => {
@@ -128,7 +131,7 @@ describe("a connector space", () => {
     const wish = { action: "link", space, anchor, identity: await idOf("ann") };
     expect(await outcome("/joins/preview", wish)).toMatchObject({
       code: 400,
-      error: expect.stringContaining("Cannot link"),
+      error: expect.stringMatching(/^Cannot link .* would have to be replaced\.$/),
     });
     const outlook = await ask("/joins/preview", { ...wish, replace: true });
     expect(outlook.consequence).toBe(
@@ -140,5 +143,10 @@ describe("a connector space", () => {
     expect(await list(`/runs/${run}/changes?kind=decision`)).toMatchObject([
       { summary: expect.stringMatching(/^link, by olga/) },
     ]);
+    const object = `/object?${new URLSearchParams({ space, anchor })}`;
+    expect((await ask(object)).hasRuling).toBe(true);
+    await ask("/joins", { action: "lift", space, anchor });
+    await site.run();
+    expect(await ask(object)).toMatchObject({ state: "linked", hasRuling: false });
   });
 });
