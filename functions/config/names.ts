@@ -3,6 +3,8 @@ import { messageOf } from "../model/errors.ts";
 
 const PASSWORD_ATTRIBUTE =
   /^(userpassword|authpassword|unicodepwd|unixuserpassword|samba(nt|lm)password|(sambapassword|password|pwd|ntpwd|lmpwd)history|ipanthash|krbprincipalkey|krb5key|ms-mcs-admpwd|mslaps-password|2\.5\.4\.35)(;|$)/;
+const PASSWORD_COLUMN =
+  /^((user|initial|first|temp|hashed|encrypted)[_ -]?)?(passw(or)?d|pwd)([_ -]?(hash|digest))?$/;
 const NAMED_LIKE_A_SECRET =
   /(passw(or)?d|pwd|rootpw|bindpw|credentials|pwdhistory|passphrase|nthash|secret|privatekey|pkcs12|otpkey|krbmkey)(;|$)/;
 
@@ -29,6 +31,11 @@ export function dnFault(text: string): string | undefined {
 
 export function holdsPasswords(attribute: string): boolean {
   return PASSWORD_ATTRIBUTE.test(attribute);
+}
+
+/** For systems that have no standard names. It lets through such as `must_change_password`. */
+export function isPasswordColumn(name: string): boolean {
+  return PASSWORD_COLUMN.test(name);
 }
 
 /** A mirror copies attributes that nobody has looked at, so it goes by the name of any schema's. */

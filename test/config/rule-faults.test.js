@@ -84,6 +84,7 @@ const CASES = [
   ["a secret with no key", directory({ import: PASSWORD }), "secret:", 'add "secretKey"'],
   ["a short key", staff({ secretKey: "hunter2" }), "secretKey:", "at least 16"],
   ["a secret in a CSV file", staff({ secretKey: SECRET_KEY, hr: { import: { pin: { from: "Pin", secret: true } } } }), "secret:", 'only "ldap" and "ldif"'],
+  ["a column of passwords", staff({ hr: { import: { pin: "Password_Hash" } } }), "Password_Hash", "holds passwords"],
   ["a secret with a default", secret({ import: { pin: { from: "pin", secret: true, default: "1" } } }), "secret:", "a copy of one attribute"],
   ["a secret set once", secret({ import: { pin: { from: "pin", secret: true, once: true } } }), "once:", 'cannot have "once"'],
   ["a plain export of a secret", secret({ export: { note: "password" } }), "note:", "is a secret"],

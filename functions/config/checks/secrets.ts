@@ -1,5 +1,5 @@
 import type { Faults } from "../faults.ts";
-import { holdsPasswords } from "../names.ts";
+import { holdsPasswords, isPasswordColumn } from "../names.ts";
 import type { StatedFlow } from "../stated/flows.ts";
 import { connectorMentions, metaverseMentions } from "../stated/mentions.ts";
 import { type Mention, nameOf } from "../stated/part.ts";
@@ -25,6 +25,7 @@ export function checkSecrets(type: StatedType, faults: Faults): void {
   for (const space of type.spaces) {
     for (const flow of secretFlows(space)) checkFlow(flow, space, faults);
     checkObjectSide(space, allowed, faults);
+    checkPasswordColumns(space, faults);
     checkExports(space, secrets, faults);
   }
   for (const mention of metaverseMentions(type)) {
@@ -72,6 +73,16 @@ function checkObjectSide(space: StatedSpace, allowed: ReadonlySet<Mention>, faul
       const cause = `"${spelling}" holds passwords, which would be kept in the state`;
       faults.ofValue(path, `${cause}; ${ONLY_SECRET_FLOWS}`);
     }
+  }
+}
+
+/** A read would stage whatever such a column holds later, so not even a placeholder may flow. */
+function checkPasswordColumns(space: StatedSpace, faults: Faults): void {
+  if (space.object.base !== undefined) return;
+  for (const mention of connectorMentions(space)) {
+    if (!isPasswordColumn(nameOf(mention)) || holdsPasswords(nameOf(mention))) continue;
+    const cause = `"${mention.spelling}" holds passwords, which would be kept in the state`;
+    faults.ofValue(mention.path, `${cause}; leave it to a default in that system`);
   }
 }
 
