@@ -1,6 +1,6 @@
 import type { Naming, Space } from "../config/topology.ts";
 import type { Change } from "../model/change.ts";
-import { dnKey, formatRdn, isWithin, parseDn, type Rdn, splitDn } from "../model/dn.ts";
+import { dnExcess, dnKey, formatRdn, isWithin, parseDn, type Rdn, splitDn } from "../model/dn.ts";
 import { ObjectError } from "../model/errors.ts";
 import { PLACE } from "../model/mirror.ts";
 import { type Attributes, fold, isBytes, NO_VALUES, type Value } from "../model/values.ts";
@@ -32,7 +32,7 @@ export function dnFor({ space }: Subject, set: Attributes, place = NO_VALUES): s
   if (!name) throw new ObjectError("no rule under `provision` gives it a name");
   const attribute = space.attributes.get(name) ?? name;
   const rdn = formatRdn([{ attribute, value: namingValue(attribute, set[name]) }]);
-  return `${rdn},${parent ? checkedParent(naming, parent) : naming.base}`;
+  return withinLimits(`${rdn},${parent ? checkedParent(naming, parent) : naming.base}`);
 }
 
 /**
@@ -64,7 +64,14 @@ export function newDnFor(
   const wantedParent = naming && place?.[0] ? checkedParent(naming, place[0]) : parent;
   const moves = wantedParent !== parent && dnKey(wantedParent) !== dnKey(parent);
   if (!moves && newRdn.every((part, index) => part === rdn[index])) return undefined;
-  return `${formatRdn(newRdn)},${moves ? wantedParent : parent}`;
+  return withinLimits(`${formatRdn(newRdn)},${moves ? wantedParent : parent}`);
+}
+
+/** A server might take a DN that no read could then use. */
+function withinLimits(dn: string): string {
+  const excess = dnExcess(dn);
+  if (excess) throw new ObjectError(`its DN would have more than ${excess}`);
+  return dn;
 }
 
 /** An entry whose new parent is not there stands aside if it has the name of a container above. */

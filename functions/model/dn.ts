@@ -6,6 +6,9 @@ import { fold } from "./values.ts";
 /** One step of a DN (RFC 4514). Attributes are as spelled, and values are unescaped. */
 export type Rdn = readonly { readonly attribute: string; readonly value: string }[];
 
+const LONGEST_DN = 10_000;
+const MOST_LEVELS = 100;
+
 const ATTRIBUTE = / *([a-z][a-z0-9-]*|\d+(?:\.\d+)+) *= */iy;
 // Spaces count only when something other than a separator follows them.
 const VALUE = /((?: *(?:[^ ,+";<>\\\0]|\\[ ,+";<>\\#=]|\\[0-9a-f]{2}))*) */iy;
@@ -15,7 +18,7 @@ const NEEDS_ESCAPE = /[,+";<>\\]|^[ #]| $|(\p{Cc})/gu;
 // Printable ASCII with nothing to unescape, trim or sort: such a DN in lower case is its own key.
 const PLAIN_WORD = "[!$-*\\--:=?-[\\]-~]+";
 const PLAIN_RDN = `[A-Za-z][A-Za-z0-9-]*=${PLAIN_WORD}(?: ${PLAIN_WORD})*`;
-const PLAIN_DN = new RegExp(`^${PLAIN_RDN}(?:,${PLAIN_RDN})*$`);
+const PLAIN_DN = new RegExp(`^${PLAIN_RDN}(?:,${PLAIN_RDN}){0,${MOST_LEVELS - 1}}$`);
 
 /** The RDNs, leaf first. The empty DN has none. Throws `ObjectError`. */
 export function parseDn(text: string): Rdn[] {
@@ -23,7 +26,7 @@ export function parseDn(text: string): Rdn[] {
   if (text.trim() === "") return rdns;
   for (let start = 0; start <= text.length; ) {
     const { rdn, end } = readRdn(text, start);
-    rdns.push(rdn);
+    if (rdns.push(rdn) > MOST_LEVELS) throw tooLarge(text, `${MOST_LEVELS} levels`);
     start = end + 1;
   }
   return rdns;
@@ -31,7 +34,15 @@ export function parseDn(text: string): Rdn[] {
 
 /** Throws `ObjectError` if the text is no DN. */
 export function checkDn(text: string): void {
-  if (!PLAIN_DN.test(text)) parseDn(text);
+  if (!isPlain(text)) parseDn(text);
+}
+
+/** Says which limit a DN is past, if any. A server's own DNs are not held to the grammar. */
+export function dnExcess(text: string): string | undefined {
+  if (text.length > LONGEST_DN) return `${LONGEST_DN} characters`;
+  const isDeep =
+    text.length > MOST_LEVELS && text.replace(ESCAPES, "").split(",").length > MOST_LEVELS;
+  return isDeep ? `${MOST_LEVELS} levels` : undefined;
 }
 
 /** The leaf, and the rest as it is spelled. Throws `ObjectError`. */
@@ -53,7 +64,7 @@ export function formatDn(rdns: readonly Rdn[]): string {
  * A text that is no DN gives its folded self.
  */
 export function dnKey(text: string): string {
-  if (PLAIN_DN.test(text)) return text.toLowerCase();
+  if (isPlain(text)) return text.toLowerCase();
   try {
     return parseDn(text).map(rdnKey).join(",");
   } catch {
@@ -73,6 +84,10 @@ export function isKeyWithin(key: string, baseKey: string): boolean {
   return baseKey === "" || key === baseKey || key.endsWith(`,${baseKey}`);
 }
 
+function isPlain(text: string): boolean {
+  return text.length <= LONGEST_DN && PLAIN_DN.test(text);
+}
+
 /** Escapes in hex only, so that every comma in a key is a separator. */
 function rdnKey(rdn: Rdn): string {
   const parts = rdn.map(({ attribute, value }) => {
@@ -84,6 +99,7 @@ function rdnKey(rdn: Rdn): string {
 
 /** `end` is the place of the comma after the RDN, or the length of the text. */
 function readRdn(text: string, start: number): { rdn: Rdn; end: number } {
+  if (text.length > LONGEST_DN) throw tooLarge(text, `${LONGEST_DN} characters`);
   const rdn = [];
   let end = start - 1;
   do {
@@ -127,6 +143,10 @@ function escapeValue(value: string): string {
 
 function hexEscape(character: string): string {
   return Buffer.from(character).toString("hex").replace(/../g, "\\$&");
+}
+
+function tooLarge(text: string, limit: string): ObjectError {
+  return invalid(`${text.slice(0, 50)}…`, `it has more than ${limit}`);
 }
 
 function invalid(text: string, cause: string): ObjectError {

@@ -44,13 +44,16 @@ const ATTRIBUTE = `${OID}(?:;[a-z0-9-]+)*`;
 const SIMPLE = new RegExp(`^(${ATTRIBUTE})([<>~]?=)(.*)$`, "is");
 const EXTENSIBLE = new RegExp(`^(${ATTRIBUTE})?(:dn)?(?::(${OID}))?:=(.*)$`, "is");
 const DEEPEST = 100;
+const LONGEST = 100_000;
+const LONGEST_QUOTE = 200;
 
 /** Reads the text form of RFC 4515. Throws `RejoinError`. */
 export function parseFilter(text: string): Filter {
   let at = 0;
 
   function fail(cause: string): never {
-    throw new RejoinError(`"${text}" is not a valid filter: ${cause}.`);
+    const quote = text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text;
+    throw new RejoinError(`"${quote}" is not a valid filter: ${cause}.`);
   }
 
   function take(character: string): void {
@@ -81,6 +84,7 @@ export function parseFilter(text: string): Filter {
     return { type: operator === "&" ? "and" : "or", filters };
   }
 
+  if (text.length > LONGEST) fail(`it has more than ${LONGEST} characters`);
   const filter = readFilter(0);
   if (at < text.length) fail(`there is more after its end at character ${at}`);
   return filter;

@@ -1,4 +1,5 @@
 import type { Entry } from "./change.ts";
+import { dnExcess } from "./dn.ts";
 import { ObjectError } from "./errors.ts";
 import type { Identity } from "./records.ts";
 import type { Attributes } from "./values.ts";
@@ -8,13 +9,18 @@ const VALUES_MB = 50;
 const TOO_MUCH = `more than ${VALUES_MB} MB`;
 const ANCHOR_BYTES = 800;
 
+/** Of one record, however short: each takes tens of bytes once it is parsed. */
+export const MOST_PIECES = 2_000_000;
+
 const CONTROL_CHARACTER = /\p{Cc}/u;
 const LONGEST_JSON_CHARACTER = "\\u0000".length;
 
 /** Says why this entry cannot be stored, if it cannot. */
-export function faultOf({ anchor, attributes }: Entry): string | undefined {
+export function faultOf({ anchor, dn, attributes }: Entry): string | undefined {
   if (CONTROL_CHARACTER.test(anchor)) return "its anchor holds a control character";
   if (Buffer.byteLength(anchor) > ANCHOR_BYTES) return `its anchor is over ${ANCHOR_BYTES} bytes`;
+  const excess = dn && dnExcess(dn);
+  if (excess) return `its DN has more than ${excess}`;
   if (isTooLarge(attributes)) return `its values take ${TOO_MUCH}`;
   return undefined;
 }

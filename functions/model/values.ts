@@ -14,10 +14,19 @@ export const NO_VALUES: readonly Value[] = [];
 // Bytes travel as a Unicode noncharacter followed by base64, so every value compares with `===`.
 const BYTES_MARK = "\uFDD0";
 const NOT_ASCII = /[\u0080-\uffff]/;
+const MOST_MARKS = 100;
+// The half-width voicing marks are letters that decompose into marks.
+const MARK = String.raw`[\p{M}\uff9e\uff9f]`;
+const PILE_OF_MARKS = new RegExp(`(?<!${MARK})${MARK}{${MOST_MARKS + 1}}`, "u");
 
 export function fromText(text: string): Value {
   if (!NOT_ASCII.test(text)) return text;
-  return isBytes(text) ? fromBytes(Buffer.from(text)) : text.normalize("NFC");
+  return isBytes(text) ? fromBytes(Buffer.from(text)) : normalized(text);
+}
+
+/** A pile of combining marks takes the square of its height to sort, so such text stays as it is. */
+export function normalized(text: string, form: "NFC" | "NFD" | "NFKC" | "NFKD" = "NFC"): string {
+  return text.length > MOST_MARKS && PILE_OF_MARKS.test(text) ? text : text.normalize(form);
 }
 
 export function fromBytes(bytes: Buffer): Value {
@@ -38,7 +47,7 @@ export function fold(value: Value): string {
   if (isBytes(value)) return value;
   // The detour through upper case folds ß to ss and both sigmas to one. Dotless ı stays itself.
   const folded = value.toLowerCase().replace(/[^ı]+/g, (part) => part.toUpperCase().toLowerCase());
-  return folded.replaceAll("ς", "σ").trim().normalize("NFC");
+  return normalized(folded.replaceAll("ς", "σ").trim());
 }
 
 /** Order carries no meaning in a directory, so lists compare as sets. */

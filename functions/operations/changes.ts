@@ -1,14 +1,12 @@
-import * as z from "zod";
 import type { ConnectorPlan, Topology } from "../config/topology.ts";
 import { Connections } from "../connectors/connections.ts";
 import type { ChangePage } from "../connectors/contract.ts";
 import { RejoinError } from "../model/errors.ts";
 import type { ChangeQuery, FoundChange, FoundChanges } from "../model/found-changes.ts";
 import { connectorNamed, typeNamed } from "../workflow/batch.ts";
+import { formatCarried, parseCarried } from "./carried-checkpoint.ts";
 import { narrowed } from "./narrowed-plan.ts";
 import { shown } from "./shown-values.ts";
-
-const checkpoints = z.record(z.string(), z.string());
 
 /** One connector's part of the result. It has no checkpoint if it tracks no changes. */
 interface Part {
@@ -20,7 +18,7 @@ interface Part {
 
 /** The change search by itself. It neither reads nor writes the state. */
 export async function findChanges(topology: Topology, query: ChangeQuery): Promise<FoundChanges> {
-  const before = query.since === undefined ? undefined : decode(query.since);
+  const before = query.since === undefined ? undefined : parseCarried(query.since);
   for (const type of query.objectTypes ?? []) typeNamed(topology, type);
   const names = query.connectors?.length
     ? query.connectors
@@ -38,7 +36,7 @@ export async function findChanges(topology: Topology, query: ChangeQuery): Promi
   }
   const isWanted = ({ type }: FoundChange) => query.changeTypes?.includes(type) ?? true;
   return {
-    checkpoint: encode({ ...before, ...byConnector((part) => part.checkpoint) }),
+    checkpoint: formatCarried({ ...before, ...byConnector((part) => part.checkpoint) }),
     changes: parts.flatMap(([, part]) => part.changes?.filter(isWanted) ?? []),
     leftOut: parts.filter(([, part]) => !part.checkpoint && !part.error).map(([name]) => name),
     limits: byConnector(({ limits }) => (limits?.length ? limits : undefined)),
@@ -95,19 +93,5 @@ function* changesIn(
       shown(values),
     ]);
     yield { ...common, type: net, anchor, dn, attributes: Object.fromEntries(named) };
-  }
-}
-
-function encode(byConnector: Record<string, string>): string {
-  return Buffer.from(JSON.stringify(byConnector)).toString("base64url");
-}
-
-function decode(checkpoint: string): Record<string, string> {
-  try {
-    return checkpoints.parse(JSON.parse(Buffer.from(checkpoint, "base64url").toString()));
-  } catch {
-    throw new RejoinError(
-      "That is not a checkpoint. Give all of one that a change search returned.",
-    );
   }
 }

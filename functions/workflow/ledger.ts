@@ -27,6 +27,7 @@ import { type Timer, timerPages } from "../store/records/timers.ts";
 import { listName, workPages } from "../store/records/work.ts";
 import type { Key, Table, Write } from "../store/table.ts";
 import { JournalDraft } from "./journal-draft.ts";
+import { BYTES_AT_ONCE } from "./portions.ts";
 import { Tally } from "./tally.ts";
 
 const NO_TERMS: readonly string[] = [];
@@ -64,6 +65,7 @@ export class Ledger {
   /** Tasks by list, then by lane. */
   #work = new Map<string, Map<string, Task[]>>();
   #enqueued = 0;
+  #objectBytes = 0;
 
   constructor(setting: Setting) {
     this.#setting = setting;
@@ -99,7 +101,9 @@ export class Ledger {
     this.index({ group: space.id, id: after.anchor }, objectTerms(space, after), known);
     if (before) this.#wakes.push(...wakesOfObject(space, before, after));
     if (before?.anchor !== after.anchor) this.#census.add(`census/objects/${space.id}`);
-    this.#objects.push(put(objectKey(space.id, after.anchor), after));
+    const write = put(objectKey(space.id, after.anchor), after);
+    this.#objects.push(write);
+    this.#objectBytes += write.value.length;
   }
 
   /** What people have ruled on an object stays with it when its anchor changes. */
@@ -183,7 +187,7 @@ export class Ledger {
   /** Keeps memory bounded in a step whose tasks stand for any number of objects. */
   async commitIfOver(size: number): Promise<void> {
     const waiting = this.#hints.length + this.#records.length + this.#objects.length;
-    if (waiting + this.#enqueued > size) await this.commit();
+    if (waiting + this.#enqueued > size || this.#objectBytes > BYTES_AT_ONCE) await this.commit();
   }
 
   async commit(): Promise<void> {
@@ -210,6 +214,7 @@ export class Ledger {
     ];
     this.#work = new Map();
     this.#enqueued = 0;
+    this.#objectBytes = 0;
     for (const writes of stages) if (writes.length > 0) await table.write(writes.splice(0));
     this.#setting.tally.absorb(this.#census);
   }

@@ -5,6 +5,10 @@ import { RejoinError } from "../model/errors.ts";
 import { FATES } from "../model/reversal.ts";
 import { type RunRequest, WORK_PHASES, type WorkPhase } from "../model/run.ts";
 
+/** Every payload of the run carries it, once for each shard. */
+const LONGEST_REQUEST = 10_000;
+const REFUSAL = "That is not a run that can be done.";
+
 const schemaFor = oncePer(({ connectors }: Topology) =>
   z
     .strictObject({
@@ -42,12 +46,15 @@ const schemaFor = oncePer(({ connectors }: Topology) =>
 
 /** Checks the input of an execution against the topology that it is to run under. */
 export function parseRequest(input: unknown, topology: Topology): RunRequest {
+  if (JSON.stringify(input ?? null).length > LONGEST_REQUEST) {
+    throw new RejoinError(`${REFUSAL} Its request has more than ${LONGEST_REQUEST} characters.`);
+  }
   const parsed = schemaFor(topology).safeParse(input);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(({ path, message }) =>
     path.length > 0 ? `${String(path[0])}: ${message}` : message,
   );
-  throw new RejoinError(`That is not a run that can be done. ${faults.join(". ")}.`);
+  throw new RejoinError(`${REFUSAL} ${faults.join(". ")}.`);
 }
 
 export function includesPhase({ phases }: RunRequest, phase: WorkPhase): boolean {

@@ -7,6 +7,7 @@ import { create } from "./export/create.ts";
 import { update } from "./export/update.ts";
 import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
+import { portionsOf } from "./portions.ts";
 import { countUndone } from "./restore/inbox.ts";
 import { restore } from "./restore/restore.ts";
 import { retrace } from "./restore/retrace.ts";
@@ -30,7 +31,12 @@ import {
   reviewObjects,
 } from "./stage/sweeps.ts";
 
-type Step = (context: Context, subject: string, tasks: readonly Task[]) => Promise<void>;
+type Step = (
+  context: Context,
+  subject: string,
+  tasks: readonly Task[],
+  name: StepName,
+) => Promise<void>;
 
 /** What each step does with a batch of its tasks. `schedule.ts` says when. */
 export const STEPS: Record<StepName, Step> = {
@@ -67,11 +73,15 @@ export const STEPS: Record<StepName, Step> = {
 
 /** A step with a topic has an object or identity for each task, and settles their inbox items. */
 function inOneSpace(step: (batch: Batch) => Promise<void>, topic?: Topic): Step {
-  return async (outer, subject, tasks) => {
+  return async (outer, subject, all, name) => {
     const context = inSpace(outer, spaceNamed(outer.topology, subject));
-    const cases = await Cases.open(context, topic, tasks);
-    await step({ ...context, tasks, cases });
-    cases.close();
-    if (topic) context.progress(tasks.length);
+    const portions = topic ? await portionsOf(context.table, name, subject, all) : [all];
+    for (const [index, tasks] of portions.entries()) {
+      if (index > 0) await context.ledger.commit();
+      const cases = await Cases.open(context, topic, tasks);
+      await step({ ...context, tasks, cases });
+      cases.close();
+      if (topic) context.progress(tasks.length);
+    }
   };
 }

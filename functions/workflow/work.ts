@@ -61,7 +61,7 @@ async function workOnBatch(context: Context, job: Job): Promise<boolean> {
   const { tasks, pages } = await takeWork(table, list, lanes, { moment: momentOf(run), size });
   if (pages.length === 0) return false;
 
-  await STEPS[step](context, subject, tasks);
+  await STEPS[step](context, subject, tasks, step);
   await ledger.commit();
   // The pending mark is cleared last, so whatever a crash cuts short is done again.
   await table.write(pages.map(remove));

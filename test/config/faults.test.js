@@ -33,7 +33,7 @@ const CASES = [
   ["an unknown encoding", change("kind: csv", "kind: csv\n    encoding: klingon"), 10, "encoding is unknown"],
   ["an empty file", "", 1, "the file has no value"],
   ["no connectors", "name: a\nconnectors: {}", 2, "there is no connector"],
-  ["an alias that holds itself", change("objectClass: inetOrgPerson", "objectClass: &a [*a]"), 29, "must be text"],
+  ["an alias that holds itself", change("objectClass: inetOrgPerson", "objectClass: &a [*a]"), 29, "inside what it stands for"],
   ["a password attribute", change("sn: sn", "userPassword: sn"), 38, "holds passwords"],
   ["a merge key", change("sn: sn", "<<: { sn: sn }"), 38, "merge keys"],
   ["a tab", change("  hr:", "\thr:"), 8, "indent with spaces"],

@@ -118,7 +118,9 @@ describe("reading a CSV file", () => {
     const endless = `ID,Name,Title\n1,"${"a,b\n".repeat(MAX_ROW_LENGTH / 2)}",\n`;
     await expect(source(endless).read()).rejects.toThrow(/line 2: a quote opens/);
     const wide = `ID,Name,Title\n1,${"a".repeat(2 * MAX_ROW_LENGTH)},\n`;
-    await expect(source(wide).read()).rejects.toThrow(/line 2: the line is longer than/);
+    expect((await source(wide).read()).rejects).toEqual([
+      expect.stringMatching(/line 2: the row is longer than/),
+    ]);
   });
 
   it.each([

@@ -10,8 +10,11 @@ type Call = Extract<ASTNode, { op: "call" | "rcall" }>;
 
 /** Throws at an unknown function, and at a pattern, format, zone or locale that cannot work. */
 export function checkCalls(ast: ASTNode, library: Library): void {
+  const checked = new Set<string>();
   for (const call of callsIn(ast)) {
-    checkName(call, library);
+    const name = `${call.op} ${call.args[0]}`;
+    if (!checked.has(name)) checkName(call, library);
+    checked.add(name);
     if (call.op === "rcall") checkLiterals(call.args[0], call.args[2]);
   }
 }

@@ -7,10 +7,12 @@ import {
 } from "@marcbachmann/cel-js";
 import { messageOf } from "../../model/errors.ts";
 import type { Attributes } from "../../model/values.ts";
+import { renewAllowance } from "../functions/allowance.ts";
 import type { Library } from "../library.ts";
 import { checkCalls, dependenciesOf } from "./calls.ts";
 import { dnArgumentsIn, escapeDnValues } from "./dn.ts";
 import { useOurMethods, withUsualMethodNames } from "./environment.ts";
+import { checkDepth, checkLength, meter } from "./meter.ts";
 import type { Source } from "./readers.ts";
 import { type Read, readsIn, structureOf } from "./syntax.ts";
 
@@ -33,7 +35,9 @@ export function compileProgram(
   prepare?: (ast: ASTNode) => void,
 ): Program {
   const { cel } = library;
+  checkLength(source);
   const { ast } = cel.parse(source);
+  checkDepth(ast);
   checkCalls(ast, library);
   const dependencies = dependenciesOf(ast, library);
   const reads = readsIn(ast).map((read, index) => ({
@@ -56,11 +60,13 @@ export function compileProgram(
   useOurMethods(evaluate.ast);
   const { error, type = "dyn" } = evaluate.check();
   if (error) throw error;
+  meter(evaluate.ast);
 
   // Evaluation is synchronous, so one object serves every call.
   const variables: Record<string, unknown> = {};
   function run(attributes: Attributes): unknown {
     for (const read of reads) variables[read.variable] = read.source.read(attributes);
+    renewAllowance();
     return evaluate(variables);
   }
   return { sources: reads.map((read) => read.source), meaning, type, run };

@@ -54,7 +54,13 @@ export function literalText(node: ASTNode | undefined): string | undefined {
 }
 
 export function descendantsOf(node: ASTNode): ASTNode[] {
-  return [node, ...childrenOf(node).flatMap(descendantsOf)];
+  const found = [];
+  const waiting = [node];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    found.push(next);
+    waiting.push(...childrenOf(next).toReversed());
+  }
+  return found;
 }
 
 /** Plain data, equal for equal trees. The library's `serialize` drops brackets that matter. */

@@ -1,3 +1,4 @@
+import { ITEM_SIZE, requireRoom } from "./allowance.ts";
 import { INT, type Method, type Methods, TEXT, TEXT_TO_TEXT } from "./method.ts";
 
 // CEL counts positions in code points. The library counts UTF-16 units, and so would cut 𠮷 in half.
@@ -13,6 +14,7 @@ export const characterMethods: Methods = {
   padStart: padding((text, filling) => filling + text),
   padEnd: padding((text, filling) => text + filling),
   replace: { ...TEXT_TO_TEXT, takes: [TEXT, TEXT], run: replace },
+  split: { on: "string", takes: [TEXT], optional: INT, gives: "list<string>", run: split },
 };
 
 function slice(text: string, start: bigint, end?: bigint): string {
@@ -56,9 +58,30 @@ function checkFill(fill: string): void {
 }
 
 function replace(text: string, part: string, replacement: string): string {
-  return part === "" ? text : text.replaceAll(part, () => replacement);
+  if (part === "") return text;
+  requireRoom(text.length + occurrences(text, part) * (ITEM_SIZE + replacement.length));
+  return text.replaceAll(part, () => replacement);
+}
+
+/** Into at most `most` parts, unless that is negative. */
+function split(text: string, separator: string, most = -1n): string[] {
+  requireRoom(text.length + occurrences(text, separator) * ITEM_SIZE);
+  const parts = text.split(separator);
+  if (most < 0 || parts.length <= most) return parts;
+  if (most === 0n) return [];
+  const rest = parts.splice(Number(most) - 1);
+  return parts.concat(rest.join(separator));
+}
+
+function occurrences(text: string, part: string): number {
+  if (part === "") return text.length;
+  let count = 0;
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) count++;
+  return count;
 }
 
 function charactersOf(text: string): string | string[] {
-  return SURROGATE.test(text) ? [...text] : text;
+  if (!SURROGATE.test(text)) return text;
+  requireRoom(text.length * ITEM_SIZE);
+  return [...text];
 }

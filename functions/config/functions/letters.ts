@@ -1,5 +1,5 @@
 import { remembered } from "../../model/remembered.ts";
-import { fold } from "../../model/values.ts";
+import { fold, normalized } from "../../model/values.ts";
 import { onDemand } from "../on-demand.ts";
 import { type Method, type Methods, TEXT, TEXT_TO_TEXT } from "./method.ts";
 
@@ -49,7 +49,7 @@ function title(text: string, language: string): string {
 
 function ascii(text: string, language: string): string {
   if (!NOT_ASCII.test(text)) return text;
-  const composed = text.normalize("NFC");
+  const composed = normalized(text);
   return onDemand("any-ascii").default(language === "de" ? withoutUmlauts(composed) : composed);
 }
 

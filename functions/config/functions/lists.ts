@@ -1,4 +1,5 @@
 import { fold } from "../../model/values.ts";
+import { requireRoom } from "./allowance.ts";
 import { INT, type Methods, TEXT } from "./method.ts";
 
 type List = readonly string[];
@@ -13,6 +14,7 @@ export const listMethods: Methods = {
   includes: { on, takes: [TEXT], gives: "bool", run: includes },
   sort: { on, gives: on, run: (list: List) => list.toSorted() },
   distinct: { on, gives: on, run: distinct },
+  join: { on, optional: TEXT, gives: "string", run: join },
 };
 
 function item(list: List, index: bigint): string {
@@ -22,6 +24,13 @@ function item(list: List, index: bigint): string {
 function includes(list: List, wanted: string): boolean {
   const key = fold(wanted);
   return list.some((text) => fold(text) === key);
+}
+
+/** A list from `map` or a module has no type until it runs. */
+function join(list: readonly unknown[], separator = ""): string {
+  if (list.some((item) => typeof item !== "string")) throw new Error("join() takes a list of text");
+  requireRoom(list.length * separator.length);
+  return list.join(separator);
 }
 
 function distinct(list: List): List {

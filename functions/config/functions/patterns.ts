@@ -1,13 +1,25 @@
 import { messageOf } from "../../model/errors.ts";
 import { remembered } from "../../model/remembered.ts";
 import { onDemand } from "../on-demand.ts";
+import { ITEM_SIZE, requireRoom, spendSteps } from "./allowance.ts";
 import { type Methods, TEXT, TEXT_TO_TEXT } from "./method.ts";
 
-// RE2 never backtracks, so no value can stall a run as it could with JavaScript's own engine.
+// RE2 never backtracks, so a search takes at most the length of its text times the size of its pattern.
 
 const MOST_PATTERNS = 200;
+const LARGEST_PATTERN = 10_000;
+const TOO_LARGE = `a pattern has more than ${LARGEST_PATTERN} characters, with its repeats written out`;
+/** Most searches have few of a pattern's parts in play at once. */
+const TESTS_IN_A_STEP = 10;
+const STEPS_OF_A_MATCH = 10;
 
 const compiled = remembered((pattern) => {
+  const program = pattern.length <= LARGEST_PATTERN && compile(pattern);
+  if (program && program.programSize() <= LARGEST_PATTERN) return program;
+  throw new Error(TOO_LARGE);
+}, MOST_PATTERNS);
+
+function compile(pattern: string) {
   const { RE2JS } = onDemand("re2js");
   try {
     return RE2JS.compile(pattern);
@@ -17,7 +29,7 @@ const compiled = remembered((pattern) => {
       cause,
     });
   }
-}, MOST_PATTERNS);
+}
 
 const PATTERN = { ...TEXT, check: compiled };
 
@@ -28,14 +40,32 @@ export const patternMethods: Methods = {
 };
 
 function matches(text: string, pattern: string): boolean {
-  return compiled(pattern).test(text);
+  return paidFor(pattern, text.length).test(text);
 }
 
 function extract(text: string, pattern: string): string {
-  const matcher = compiled(pattern).matcher(text);
+  const matcher = paidFor(pattern, text.length).matcher(text);
   return matcher.find() ? (matcher.group(matcher.groupCount() > 0 ? 1 : 0) ?? "") : "";
 }
 
 function replacePattern(text: string, pattern: string, replacement: string): string {
-  return compiled(pattern).matcher(text).replaceAll(replacement);
+  const matcher = paidFor(pattern, text.length).matcher(text);
+  // Each `$` may stand for a match, and those of "$`" and "$'" for all the text around one.
+  const references = replacement.split("$").length - 1;
+  const around = /\$[`']/.test(replacement) ? text.length : 0;
+  // With a repeat before its end, each search may read all the rest before it settles for less.
+  const mayReadOn = /[*+}]./s.test(pattern);
+  let size = text.length * (1 + references);
+  while (matcher.find()) {
+    spendSteps(STEPS_OF_A_MATCH + (mayReadOn ? text.length - matcher.end() : 0));
+    size += ITEM_SIZE + replacement.length + references * around;
+    requireRoom(size);
+  }
+  return matcher.replaceAll(replacement);
+}
+
+function paidFor(pattern: string, length: number) {
+  const program = compiled(pattern);
+  spendSteps((length * program.programSize()) / TESTS_IN_A_STEP);
+  return program;
 }

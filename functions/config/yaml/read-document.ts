@@ -33,8 +33,8 @@ export function readNode(
   path: Path,
   reading: Reading,
 ): unknown {
-  const target = isAlias(node) ? node.resolve(reading.document) : node;
-  // The schema will refuse this anyway, and stopping here ends an alias that contains itself.
+  const target = isAlias(node) ? reading.aliases.get(node) : node;
+  // The schema will refuse this anyway.
   if (expected.length === 0) return null;
   if (isMap(target)) return readMap(target, expected, path, reading);
   if (isSeq(target)) return readList(target, expected, path, reading);
@@ -66,15 +66,17 @@ function readMap(map: YAMLMap, choices: Expectation, path: Path, reading: Readin
   const expected = narrowedByKind(map, choices, path, reading);
   const known = keysOf(expected);
   const data = new Map<string, unknown>();
+  const spellings = new Map<string, string>();
   for (const { key: keyNode, value } of map.items) {
     if (!isScalar(keyNode)) continue;
     const position = reading.positionOf(keyNode);
     const typed = textOf(keyNode) ?? "";
     const { key, fault } =
       strayKey(typed, known, map, path) ??
-      (known.length > 0 ? fixedKey(typed, known, map) : ownKey(typed, [...data.keys()]));
+      (known.length > 0 ? fixedKey(typed, known, map) : ownKey(typed, spellings));
     if (fault) reading.faults.onLine(position.line, fault);
     if (key === undefined) continue;
+    spellings.set(key.toLowerCase(), key);
     reading.faults.locate([...path, key], position);
     data.set(key, readNode(value, underKey(expected, key), [...path, key], reading));
   }
@@ -123,9 +125,10 @@ function fixedKey(typed: string, known: readonly string[], map: YAMLMap): KeyRea
   };
 }
 
-function ownKey(typed: string, earlier: readonly string[]): KeyReading {
+/** `earlier` has the keys so far, by their lower case. */
+function ownKey(typed: string, earlier: ReadonlyMap<string, string>): KeyReading {
   if (typed === "<<") return { fault: "merge keys (<<) are not supported; write the keys out" };
-  const twin = earlier.find((key) => key.toLowerCase() === typed.toLowerCase());
+  const twin = earlier.get(typed.toLowerCase());
   const fault = twin ? `"${twin}" and "${typed}" differ only in case; keep one` : nameFault(typed);
   return fault ? { fault } : { key: typed };
 }

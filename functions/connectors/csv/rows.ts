@@ -16,7 +16,10 @@ export interface Dialect {
   readonly delimiter: string;
 }
 
+const MOST_CELLS = 100_000;
+
 const OPTIONS: Options = {
+  ignore_last_delimiters: MOST_CELLS + 1,
   record_delimiter: ["\r\n", "\n", "\r"],
   trim: true,
   relax_column_count: true,
@@ -35,13 +38,11 @@ export async function* readRows(batches: Lines, line: number, dialect: Dialect, 
     line += used;
     open = error ? lines.slice(used) : [];
     if (error && error.code !== "CSV_QUOTE_NOT_CLOSED") throw strayQuote(dialect, line);
-    if (lengthOf(open) > maxLength) break;
+    if (lengthOf(open) > maxLength)
+      throw unclosed(dialect, line, ` within ${maxLength} characters`);
     yield rows;
   }
-  if (open.length === 0) return;
-  throw new RejoinError(
-    `${placeOf(dialect.location, line)}: a quote opens and is not closed. Close it, or fetch the file again if it was cut short.`,
-  );
+  if (open.length > 0) throw unclosed(dialect, line);
 }
 
 async function* gathered(batches: Lines, leastLength: () => number): Lines {
@@ -79,6 +80,7 @@ function locate(records: string[][], lines: readonly string[], first: number, di
   let index = 0;
   return records.map((cells): Row => {
     const line = first + index;
+    if (cells.length > MOST_CELLS) throw tooWide(dialect, line);
     const start = lines[index] ?? "";
     const lineCount = start.includes('"') ? 1 + countLineEnds(cells.join()) : 1;
     const text = lineCount === 1 ? start : lines.slice(index, index + lineCount).join("");
@@ -95,6 +97,19 @@ function locate(records: string[][], lines: readonly string[], first: number, di
 function isMisquoted(cells: readonly string[], text: string, dialect: Dialect): boolean {
   if (!cells.some((cell) => cell.startsWith('"'))) return false;
   return parseRecords(text, dialect, { relax_quotes: false }).error !== undefined;
+}
+
+function unclosed({ location }: Dialect, line: number, within = ""): RejoinError {
+  return new RejoinError(
+    `${placeOf(location, line)}: a quote opens and is not closed${within}. Close it, or fetch the file again if it was cut short.`,
+  );
+}
+
+/** Its later cells were not told apart, so nothing says where it ends. */
+function tooWide({ location }: Dialect, line: number): RejoinError {
+  return new RejoinError(
+    `${placeOf(location, line)}: the row has more than ${MOST_CELLS} cells. Is this the right file?`,
+  );
 }
 
 function strayQuote({ location }: Dialect, line: number): RejoinError {

@@ -33,8 +33,9 @@ export function fixedWidthConnector(
     yield { layout, rows: [] };
     for await (const lines of batches) {
       const rows = lines.map((text): Row => {
-        const { cells, fault } = ruler.cut(withoutLineEnd(text));
-        return { cells, fault, line: ++line, lineCount: 1 };
+        // The table refuses a line that is too long, so there is no need to measure all of it.
+        const { cells, fault } = ruler.cut(withoutLineEnd(text).slice(0, sheet.maxRowLength));
+        return { cells, fault, line: ++line, lineCount: 1, text };
       });
       yield { layout, rows: rows.filter(table.isData) };
     }

@@ -3,7 +3,7 @@ import type { Lines } from "../file/lines.ts";
 import type { Batches } from "./layout.ts";
 import { readPages } from "./read.ts";
 import { revise, type Span } from "./revise.ts";
-import type { Sheet } from "./sheet.ts";
+import { MAX_ROW_LENGTH_WITH_LISTS, type Sheet } from "./sheet.ts";
 import { belowTitles } from "./titles.ts";
 import { aboveTrailer } from "./trailer.ts";
 
@@ -18,7 +18,7 @@ export function flatFormat<Row extends Span>(
   batchesOf: (lines: Lines) => Batches<Row>,
 ): FileFormat {
   return {
-    maxLineLength: sheet.maxRowLength,
+    maxLineLength: MAX_ROW_LENGTH_WITH_LISTS,
     read: (lines) => readPages(batchesOf(lines), sheet),
     revise: (lines, _type, changes) => revise(batchesOf(lines), sheet, changes),
   };

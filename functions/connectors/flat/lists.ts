@@ -1,9 +1,10 @@
 // A cell with several values.
 import { ObjectError } from "../../model/errors.ts";
+import { MOST_PIECES } from "../../model/limits.ts";
 import { isBytes, sameValues, type Value } from "../../model/values.ts";
 import { PLAIN, type Spelling } from "./spelling.ts";
 
-/** Without a separator, a cell holds at most one. */
+/** Without a separator, a cell holds at most one. Throws `ObjectError` if it holds too many. */
 export function readValues(
   cell: string,
   separator: string | undefined,
@@ -13,7 +14,10 @@ export function readValues(
   if (text === "") return [];
   if (separator === undefined) return [text];
   const { inner = PLAIN } = spelling;
-  const pieces = text.split(markOf(separator));
+  const pieces = text.split(markOf(separator), MOST_PIECES + 1);
+  if (pieces.length > MOST_PIECES) {
+    throw new ObjectError(`a list has more than ${MOST_PIECES} values. Shorten it.`);
+  }
   const values = new Set(
     pieces.map((piece, index) => (index > 0 ? inner.read(piece) : piece.trim())),
   );

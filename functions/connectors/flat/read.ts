@@ -1,3 +1,4 @@
+import { ObjectError } from "../../model/errors.ts";
 import type { Value } from "../../model/values.ts";
 import type { Page } from "../contract.ts";
 import type { Batches, Reader } from "./layout.ts";
@@ -13,16 +14,32 @@ export async function* readPages<Row extends { readonly line: number }>(
     const rejects = [];
     for (const row of rows) {
       const attributes: Record<string, Value[]> = {};
-      for (const name of names) {
-        const values = layout.valuesOf(row, name);
-        if (values.length > 0) attributes[name] = values;
-      }
+      const unread = layout.faultOf(row) ?? readInto(attributes, names, row, layout);
       const anchors = attributes[sheet.anchor] ?? [];
-      const fault = layout.faultOf(row) ?? anchorFault(anchors, layout.noun, sheet);
+      const fault = unread ?? anchorFault(anchors, layout.noun, sheet);
       if (fault) rejects.push(`${sheet.placeOf(row.line)}: ${fault}`);
       else entries.push({ anchor: anchors[0] ?? "", attributes, line: row.line });
     }
     if (rows.length > 0) yield { type: sheet.type, entries, rejects };
+  }
+}
+
+/** Says why, if it cannot. */
+function readInto<Row>(
+  attributes: Record<string, Value[]>,
+  names: readonly string[],
+  row: Row,
+  layout: Reader<Row>,
+): string | undefined {
+  try {
+    for (const name of names) {
+      const values = layout.valuesOf(row, name);
+      if (values.length > 0) attributes[name] = values;
+    }
+    return undefined;
+  } catch (error) {
+    if (error instanceof ObjectError) return error.message;
+    throw error;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Change, Outcome } from "../../model/change.ts";
 import { ObjectError } from "../../model/errors.ts";
+import { MOST_PIECES } from "../../model/limits.ts";
 import type { Attributes } from "../../model/values.ts";
 import { type Edit, END } from "../file/edits.ts";
 import { done, type Modify, outcomesOf, type Revision, replacementsOf } from "../file/format.ts";
@@ -113,6 +114,9 @@ class Draft<Row extends Span> {
       throw new ObjectError(
         `${this.#anchorLabel} is the anchor, so it has one value, which cannot change.`,
       );
+    }
+    if (rendered.lines.length > MOST_PIECES) {
+      throw new ObjectError(`The record would have more than ${MOST_PIECES} lines.`);
     }
     if (lengthOf(rendered.lines) < maxRowLength) return rendered;
     throw new ObjectError(

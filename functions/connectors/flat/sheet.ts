@@ -18,7 +18,7 @@ export interface Sheet {
   readonly labels: ReadonlyMap<string, string>;
   /** By attribute, for the columns that hold several values. */
   readonly separators: ReadonlyMap<string, string>;
-  /** In characters. It bounds memory when a quote is never closed. */
+  /** In characters. A longer row is refused alone, unless its quote may hide others. */
   readonly maxRowLength: number;
   /** For messages. */
   placeOf(line: number): string;

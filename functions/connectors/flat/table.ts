@@ -1,18 +1,21 @@
 import { ObjectError } from "../../model/errors.ts";
 import type { Attributes, Value } from "../../model/values.ts";
+import { withoutLineEnd } from "../file/lines.ts";
 import { type Cells, type Header, nameKey } from "./header.ts";
 import type { Reader } from "./layout.ts";
 import { formatValues, readValues, valuesReadBack } from "./lists.ts";
 import { labelOf, type Sheet } from "./sheet.ts";
 import type { Spelling } from "./spelling.ts";
 
-const TOTAL_LABEL = /^(grand |sub-?)?totals?(:.*| .*\d.*)?$/i;
+const TOTAL_LABEL = /^(grand |sub-?)?totals?(:.*| [^\d\r\n]*\d.*)?$/i;
 /** Nothing, or the rule that a report draws under its header. */
 const NO_CONTENT = /^[\s=-]*$/;
 
 export interface TableRow extends Cells {
   /** Why its cells are not to be trusted, where its format can tell. */
   readonly fault?: string;
+  /** As the file has it, where that is text. */
+  readonly text?: string;
 }
 
 /** Rows of cells under named columns. */
@@ -33,7 +36,11 @@ export class Table implements Reader<TableRow> {
     hasContent(cells) &&
     !this.header.keys.every((key, index) => nameKey(cells[index] ?? "") === key);
 
-  readonly faultOf = ({ cells, fault }: TableRow): string | undefined => {
+  readonly faultOf = ({ cells, fault, text = "" }: TableRow): string | undefined => {
+    const { maxRowLength } = this.#sheet;
+    if (text.length > maxRowLength && withoutLineEnd(text).length > maxRowLength) {
+      return `the row is longer than ${maxRowLength} characters. Shorten it.`;
+    }
     if (isTotal(cells)) return "the row looks like a report's total, not an object. Remove it.";
     const expected = this.header.keys.length;
     if (cells.length === expected) return fault;

@@ -1,9 +1,12 @@
+import { MOST_PIECES } from "../../model/limits.ts";
 import { fold } from "../../model/values.ts";
+import { hasMorePieces } from "../json-size.ts";
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 /** What lies deeper counts as an object, which keeps the stack small. */
 const MOST_NESTED_ARRAYS = 20;
 const NOT_AN_OBJECT = "the line is not a JSON object. Complete it, or remove it.";
+const TOO_MANY = `the line has more than ${MOST_PIECES} values. Shorten it.`;
 
 export interface Picked {
   /** What each path leads to. */
@@ -26,6 +29,7 @@ export function picker(labels: readonly string[]): (line: string) => Picked {
   const paths = labels.map((label) => pathOf(label.split(".")));
 
   function pick(line: string): Picked {
+    if (hasMorePieces(line, MOST_PIECES)) return { texts: [], fault: TOO_MANY };
     const record = parsed(line);
     if (!isObject(record)) return { texts: [], fault: NOT_AN_OBJECT };
     const texts: string[][] = [];

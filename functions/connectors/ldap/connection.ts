@@ -6,8 +6,15 @@ import type { Answer, Controls, Operation, RawControl } from "./protocol.ts";
 /** Requests are sent once they make up a quarter of all that is unanswered. */
 const BURSTS_IN_FLIGHT = 4;
 
+/** Room for an object of 50 MB, with attributes that we drop. */
+const MESSAGE_MB = 128;
+const ANSWER_MB = 500;
+/** What a message takes in memory beside its bytes. */
+const BYTES_BESIDE_MESSAGE = 200;
+
 interface Pending {
   readonly answer: Answer;
+  bytes: number;
   resolve(answer: Answer): void;
   reject(error: RejoinError): void;
 }
@@ -58,7 +65,7 @@ export class Connection {
       const sent = operation.type === "search" ? this.#forSearch(controls) : controls;
       this.#unsent.push(encodeRequest(id, operation, sent));
       const answer = { code: -1, message: "", entries: [], referrals: [] };
-      this.#pending.set(id, { answer, resolve, reject });
+      this.#pending.set(id, { answer, bytes: 0, resolve, reject });
       this.#flush();
     });
   }
@@ -90,6 +97,9 @@ export class Connection {
     if (this.#missingBytes > 0) return;
     try {
       const { rest, needed } = decodeResponses(Buffer.concat(this.#unread), this.#inbox);
+      if (needed > MESSAGE_MB * 1e6) {
+        throw new Error(`one entry takes more than ${MESSAGE_MB} MB. Leave it out with \`filter\``);
+      }
       this.#unread = [rest];
       this.#missingBytes = needed - rest.length;
       this.#flush();
@@ -99,7 +109,14 @@ export class Connection {
   }
 
   readonly #inbox: Inbox = {
-    answerTo: (id) => this.#pendingFor(id).answer,
+    answerTo: (id, bytes) => {
+      const pending = this.#pendingFor(id);
+      pending.bytes += bytes + BYTES_BESIDE_MESSAGE;
+      if (pending.bytes <= ANSWER_MB * 1e6) return pending.answer;
+      throw new Error(
+        `one answer takes more than ${ANSWER_MB} MB. Lower \`pageSize\`, or run with --full if it was to a change search`,
+      );
+    },
     finish: (id) => {
       const { answer, resolve } = this.#pendingFor(id);
       this.#pending.delete(id);

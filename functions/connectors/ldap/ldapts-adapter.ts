@@ -124,7 +124,7 @@ class RequestControl extends ldapts.Control {
 
 /** Told of each response, by the id of the request that it answers. */
 export interface Inbox {
-  answerTo(messageId: number): Answer;
+  answerTo(messageId: number, bytes: number): Answer;
   finish(messageId: number): void;
 }
 
@@ -146,7 +146,7 @@ export function decodeResponses(bytes: Buffer, inbox: Inbox): { rest: Buffer; ne
 
 function decodeResponse(reader: ldapts.BerReader, end: number, inbox: Inbox): void {
   const messageId = present(reader.readInt());
-  const answer = inbox.answerTo(messageId);
+  const answer = inbox.answerTo(messageId, end - reader.offset);
   const tag = reader.peek();
   if (tag === ProtocolOperation.LDAP_RES_SEARCH_ENTRY) {
     answer.entries.push(reader.buffer.subarray(reader.offset, end));

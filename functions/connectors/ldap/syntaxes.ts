@@ -1,5 +1,5 @@
 import { dnKey } from "../../model/dn.ts";
-import { isBytes, type Value } from "../../model/values.ts";
+import { isBytes, normalized, type Value } from "../../model/values.ts";
 import type { AttributeType } from "./schema.ts";
 
 const standard = (...numbers: number[]) =>
@@ -42,7 +42,7 @@ export function matchingKey(type: AttributeType, value: Value): string {
   if (isBytes(value) || isBinary(type)) return value;
   if (NAMES.has(type.syntax)) return dnKey(value);
   const rule = type.equality ?? "";
-  const text = value.normalize("NFKC").trim().replace(/ +/g, " ");
+  const text = normalized(value, "NFKC").trim().replace(/ +/g, " ");
   if (rule.startsWith("caseExact")) return text;
   if (/^(telephoneNumber|numericString)/.test(rule)) return text.toLowerCase().replace(/[ -]/g, "");
   if (rule.startsWith("caseIgnoreList")) return text.toLowerCase().replace(/ ?\$ ?/g, "$");

@@ -1,4 +1,5 @@
 import { RejoinError } from "../../model/errors.ts";
+import { MOST_PIECES } from "../../model/limits.ts";
 import { type Lines, placeOf, withoutLineEnd } from "../file/lines.ts";
 
 /** In characters: room for an object of 50 MB, even in base64. */
@@ -20,12 +21,18 @@ export interface Block {
   readonly closed: boolean;
 }
 
+function limitPassed(length: number, lineCount: number): string | undefined {
+  if (length > MAX_RECORD_LENGTH) return `${MAX_RECORD_LENGTH} characters`;
+  return lineCount > MOST_PIECES ? `${MOST_PIECES} lines` : undefined;
+}
+
 /** A batch of blocks for each batch of lines (RFC 2849, notes 2 and 3). */
 export async function* readBlocks(batches: Lines, location: string): AsyncIterable<Block[]> {
   let lines: Unfolded[] = [];
   let previous: Unfolded | undefined;
   let number = 0;
   let length = 0;
+  let lastBlank = 0;
   for await (const batch of batches) {
     const blocks: Block[] = [];
     for (const line of batch) {
@@ -43,11 +50,13 @@ export async function* readBlocks(batches: Lines, location: string): AsyncIterab
         lines = [];
         previous = undefined;
         length = 0;
+        lastBlank = number;
       }
     }
-    if (length > MAX_RECORD_LENGTH) {
+    const limit = limitPassed(length, number - lastBlank);
+    if (limit) {
       throw new RejoinError(
-        `${placeOf(location, lines[0]?.line ?? number)}: the entry is longer than ${MAX_RECORD_LENGTH} characters. Export it without its largest attributes.`,
+        `${placeOf(location, lines[0]?.line ?? number)}: the entry is longer than ${limit}. Export it without its largest attributes.`,
       );
     }
     yield blocks;

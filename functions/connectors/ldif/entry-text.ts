@@ -1,4 +1,5 @@
 import { ObjectError } from "../../model/errors.ts";
+import { MOST_PIECES } from "../../model/limits.ts";
 import type { Attributes, Value } from "../../model/values.ts";
 import { type Edit, END } from "../file/edits.ts";
 import { lengthOf } from "../file/lines.ts";
@@ -7,6 +8,9 @@ import { MAX_RECORD_LENGTH } from "./blocks.ts";
 import { type Field, formatField, readValue } from "./fields.ts";
 import type { LdifRecord } from "./records.ts";
 import { fieldsNamed, hasClass, type Lookup, type Scope } from "./scope.ts";
+
+/** It leaves the reader room for the DN and for comments. */
+const MOST_LINES = 0.9 * MOST_PIECES;
 
 /** An entry as a batch of changes leaves it. */
 export interface Draft {
@@ -25,7 +29,7 @@ export function formatEntry(set: Attributes, values: Lookup, scope: Scope): stri
   for (const name of REQUIRED_MEMBERS.keys()) {
     if (!(name in set)) formatAttribute(name, values, scope, lines);
   }
-  checkLength(lengthOf(lines));
+  checkSize(lengthOf(lines), lines.length);
   return lines;
 }
 
@@ -39,14 +43,16 @@ export function replaceAttributes(
   const last = fields.at(-1);
   const end = last ? last.line + last.lineCount : END;
   let length = lengthOf(fields.map(({ text }) => text));
+  let lineCount = lineCountOf(fields);
   const edits = names.flatMap((name) => {
     const insert = formatAttribute(name, values, scope);
     const old = fieldsNamed(fields, name);
     length += lengthOf(insert) - lengthOf(old.map(({ text }) => text));
+    lineCount += insert.length - lineCountOf(old);
     if (old.length === 0) return [{ line: end, remove: 0, insert }];
     return old.map((field, index) => replaceField(field, index === 0 ? insert : []));
   });
-  checkLength(length);
+  checkSize(length, lineCount);
   return edits;
 }
 
@@ -96,8 +102,15 @@ function withPlaceholder(name: string, values: Lookup): readonly Value[] {
   return found.length === 0 && groupClass && hasClass(values, groupClass) ? [""] : found;
 }
 
+function lineCountOf(fields: readonly Field[]): number {
+  return fields.reduce((sum, { lineCount }) => sum + lineCount, 0);
+}
+
 /** Half the reader's limit, so that what is written stays readable however it is folded. */
-function checkLength(length: number): void {
+function checkSize(length: number, lineCount: number): void {
+  if (lineCount > MOST_LINES) {
+    throw new ObjectError(`the entry would be longer than ${MOST_LINES} lines.`);
+  }
   if (length <= MAX_RECORD_LENGTH / 2) return;
   throw new ObjectError(`the entry would be longer than ${MAX_RECORD_LENGTH / 2} characters.`);
 }

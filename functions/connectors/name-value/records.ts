@@ -1,10 +1,12 @@
-import { RejoinError } from "../../model/errors.ts";
+import { MOST_PIECES } from "../../model/limits.ts";
 import { remembered } from "../../model/remembered.ts";
 import type { Lines } from "../file/lines.ts";
 import { nameKey } from "../flat/header.ts";
 import type { Sheet } from "../flat/sheet.ts";
 
 const MOST_NAMES = 1000;
+const ADVICE = "Shorten it, or put a blank line between records.";
+const TOO_MANY_LINES = `the record has more than ${MOST_PIECES} lines. ${ADVICE}`;
 
 /** A line of a record. A comment, a blank line and one that cannot be read have no `key`. */
 export interface Field {
@@ -42,12 +44,10 @@ export async function* readRecords(
   mark: Mark,
   sheet: Sheet,
 ): AsyncIterable<Records> {
+  const tooLong = `the record is longer than ${sheet.maxRowLength} characters. ${ADVICE}`;
   let number = 0;
   let open: { line: number; fields: Field[]; length: number; fault?: string } | undefined;
-  const closed = () =>
-    open
-      ? [{ line: open.line, lineCount: open.fields.length, fields: open.fields, fault: open.fault }]
-      : [];
+  const closed = () => (open ? [{ ...open, lineCount: number - open.line + 1 }] : []);
 
   for await (const lines of batches) {
     const rows: NamedRecord[] = [];
@@ -62,9 +62,10 @@ export async function* readRecords(
       if (isData && !field.key) {
         open.fault ??= `line ${number} is not a name and a value. Correct it, or start it with # if it is a comment.`;
       }
-      open.fields.push(field);
       open.length += text.length;
-      if (open.length > sheet.maxRowLength) throw endless(sheet, open.line);
+      if (open.length > sheet.maxRowLength) open.fault = tooLong;
+      else if (open.fields.length === MOST_PIECES) open.fault = TOO_MANY_LINES;
+      else open.fields.push(field);
       if (!isBlank) continue;
       rows.push(...closed());
       open = undefined;
@@ -78,10 +79,4 @@ function fieldOf(text: string, mark: Mark): Field {
   const at = text.search(mark.pattern);
   if (at === -1) return { text };
   return { text, key: keyOf(text.slice(0, at)), value: text.slice(at + mark.length) };
-}
-
-function endless(sheet: Sheet, line: number): RejoinError {
-  return new RejoinError(
-    `${sheet.placeOf(line)}: the record is longer than ${sheet.maxRowLength} characters. Put a blank line between records.`,
-  );
 }

@@ -1,6 +1,13 @@
 import type { ScimSettings } from "../../config/kinds/scim.ts";
 import { CredentialsRejected, RejoinError } from "../../model/errors.ts";
-import { type Answer, type Http, isSuccess, type Method, NoAnswer } from "./http.ts";
+import {
+  type Answer,
+  AnswerTooLarge,
+  type Http,
+  isSuccess,
+  type Method,
+  NoAnswer,
+} from "./http.ts";
 import { type Json, textOf } from "./json.ts";
 import { Pace, retryAfterMs } from "./pace.ts";
 import { profileOf } from "./profile.ts";
@@ -50,7 +57,7 @@ export class Client {
         const answer = await this.#patiently(call);
         if (isLast || !isPassingFault(answer)) return answer;
       } catch (error) {
-        if (isLast || !(error instanceof NoAnswer)) throw error;
+        if (isLast || !(error instanceof NoAnswer) || error instanceof AnswerTooLarge) throw error;
       }
       this.#pace.pause(FIRST_BACK_OFF_MS * tries);
     }

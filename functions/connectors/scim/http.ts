@@ -2,6 +2,7 @@ import { Agent, type Dispatcher } from "undici";
 import type { ScimSettings } from "../../config/kinds/scim.ts";
 import { messageOf, RejoinError } from "../../model/errors.ts";
 import { readAuthorities } from "../authorities.ts";
+import { hasMorePieces } from "../json-size.ts";
 import { type Json, parseJson } from "./json.ts";
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
@@ -23,6 +24,13 @@ interface HttpRequest {
 /** The request may or may not have arrived. */
 export class NoAnswer extends RejoinError {}
 
+/** The request has arrived, and to send it again would bring the same. */
+export class AnswerTooLarge extends NoAnswer {}
+
+const ANSWER_MB = 128;
+/** Room for a million members, each with its display name and address. */
+const MOST_PIECES = 5_000_000;
+
 const UNTRUSTED = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
 
 /** Kept-alive connections. No redirect is followed, since it would take a secret along. */
@@ -38,6 +46,7 @@ export class Http {
         connect: { ca, timeout: patience, rejectUnauthorized: true },
         headersTimeout: patience,
         bodyTimeout: patience,
+        maxResponseSize: ANSWER_MB * 1e6,
       }),
     );
   }
@@ -47,17 +56,23 @@ export class Http {
   }
 
   async send(request: HttpRequest): Promise<Answer> {
-    try {
-      const { statusCode, headers, body } = await this.#agent.request(request);
-      const retryAfter = headers["retry-after"]?.toString();
-      return { status: statusCode, body: parseJson(await body.text()), retryAfter };
-    } catch (error) {
-      throw failureOf(error, request.origin);
-    }
+    const { text, ...head } = await this.#exchange(request);
+    if (hasMorePieces(text, MOST_PIECES)) throw tooLarge(request.origin, `${MOST_PIECES} values`);
+    return { ...head, body: parseJson(text) };
   }
 
   close(): Promise<void> {
     return this.#agent.destroy();
+  }
+
+  async #exchange(request: HttpRequest) {
+    try {
+      const { statusCode, headers, body } = await this.#agent.request(request);
+      const retryAfter = headers["retry-after"]?.toString();
+      return { status: statusCode, text: await body.text(), retryAfter };
+    } catch (error) {
+      throw failureOf(error, request.origin);
+    }
   }
 }
 
@@ -65,9 +80,14 @@ export function isSuccess({ status }: Answer): boolean {
   return status >= 200 && status < 300;
 }
 
+function tooLarge(origin: string, limit: string): AnswerTooLarge {
+  return new AnswerTooLarge(`${origin} answered with more than ${limit}. Lower \`pageSize\`.`);
+}
+
 function failureOf(error: unknown, origin: string): RejoinError {
   const code = error instanceof Error && "code" in error ? String(error.code) : "";
   const cause = messageOf(error) || code;
+  if (code === "UND_ERR_RES_EXCEEDED_MAX_SIZE") return tooLarge(origin, `${ANSWER_MB} MB`);
   if (UNTRUSTED.test(code)) {
     return new RejoinError(
       `Cannot set up TLS with ${origin}: ${cause}. ` +

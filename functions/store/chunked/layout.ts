@@ -20,6 +20,8 @@ type Head = `${typeof HEAD_MARK}${string}`;
 export interface Note extends Key {
   /** It has no chunks but those of its last head. */
   readonly isTidy: boolean;
+  /** How many its head lists. */
+  readonly chunks?: number;
 }
 
 export function isLarge(value: string | undefined): value is string {
@@ -57,8 +59,8 @@ export function noteKey(key: Key): Key {
   return { partition: NOTES, sort: ownerOf(key) };
 }
 
-export function noteItem({ partition, sort }: Key, isTidy: boolean): Item {
-  const note: Note = { partition, sort, isTidy };
+export function noteItem({ partition, sort }: Key, isTidy: boolean, head: string): Item {
+  const note: Note = { partition, sort, isTidy, chunks: chunkIdsIn(head).length };
   return { ...noteKey(note), value: JSON.stringify(note) };
 }
 

@@ -22,7 +22,7 @@ export async function tidy(backEnd: Table, key: Key): Promise<void> {
     .flat()
     .filter(({ sort }) => !used.has(sort));
   await backEnd.write(unused.map(({ partition, sort }) => ({ partition, sort })));
-  await backEnd.write([isHead(stored) ? noteItem(key, true) : noteKey(key)]);
+  await backEnd.write([isHead(stored) ? noteItem(key, true, stored) : noteKey(key)]);
 }
 
 /**

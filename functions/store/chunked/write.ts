@@ -25,17 +25,16 @@ function rewriteOf(item: Item, stored?: string, note?: string): Rewrite | undefi
   const present = new Set(chunkIdsIn(stored));
   const lacking = [...chunks].filter(([id]) => !present.has(id));
   const unused = [...present].filter((id) => !chunks.has(id));
-  const tidy = noteItem(item, true);
   // What a crash or a lost head left behind is not known here, so its warning must stay.
-  const wasTidy = note === undefined || (note === tidy.value && isHead(stored));
+  const wasTidy = note === undefined || (JSON.parse(note).isTidy && isHead(stored));
   return {
-    warning: [noteItem(item, false)],
+    warning: [noteItem(item, false, head)],
     chunks: lacking.map(([id, bytes]) => ({
       ...chunkKey(item, id),
       value: deflateRawSync(bytes, { level: 1 }).toString("base64"),
     })),
     head: [{ ...item, value: head }],
     unused: unused.map((id) => chunkKey(item, id)),
-    allClear: wasTidy ? [tidy] : [],
+    allClear: wasTidy ? [noteItem(item, true, head)] : [],
   };
 }

@@ -10,6 +10,9 @@ import { bucketTask } from "../stage/stage-buckets.ts";
 /** In characters of JSON. More makes fewer and fuller pages. */
 const BUFFER_SIZE = 8_000_000;
 
+/** A report is cut short, and a name that is too long must leave room for the cause. */
+const LONGEST_PLACE = 300;
+
 /** Sorts one space's part of a full read into buckets, and stores them as the buffer fills. */
 export class Spooler {
   readonly #context: Context;
@@ -29,7 +32,8 @@ export class Spooler {
     for (const entry of entries) {
       const fault = unusable(this.#space, entry);
       if (fault) {
-        faults.push(`${entry.line ? `line ${entry.line}` : (entry.dn ?? entry.anchor)}: ${fault}`);
+        const place = entry.line ? `line ${entry.line}` : (entry.dn ?? entry.anchor);
+        faults.push(`${place.slice(0, LONGEST_PLACE)}: ${fault}`);
         continue;
       }
       const json = JSON.stringify(entry);

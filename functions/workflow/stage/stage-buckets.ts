@@ -21,6 +21,7 @@ export async function stageBuckets(batch: Batch): Promise<void> {
       );
     }
     await stageBucket(batch, bucket, entries);
+    await batch.ledger.commitIfOver(batch.runtime.tuning.batchSize);
     batch.progress(entries.length);
   }
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { searchSince } from "../../kit/change-search-contract.js";
 import { openTransaction, tableIn } from "../../kit/sql/database.js";
+import { keepsItsCheckpoint } from "../../properties/mechanism.js";
 
 /** Ten times the overlap. */
 function letTimePass() {
@@ -53,10 +54,24 @@ export function findsChanges(open, flavour) {
       letTimePass();
       return (await search()).names;
     }
-    return { database, insert, rename, start, search, namesLater };
+    return { database, connector, insert, rename, start, search, namesLater };
   }
 
+  it("distrusts a checkpoint once its column of versions has another type", async () => {
+    const { tables, changes } = mechanisms["a version"];
+    const database = await open(`${tables}; insert into people values (1, 'ana', 7)`);
+    const checkpoint = await tableIn(database, { changes }).connector.changes.checkpoint();
+    await database.run(`drop table people; ${mechanisms["a timestamp"].tables}`);
+    const { distrust } = await searchSince(tableIn(database, { changes }).connector, checkpoint);
+    expect(distrust).toContain("from another database or table");
+  });
+
   describe.each(Object.entries(mechanisms))("a change search by %s", (_, mechanism) => {
+    keepsItsCheckpoint("the search", async () => {
+      const { database, connector, insert } = await tracked(mechanism);
+      return { connector, change: () => database.run(insert(3, "cy")) };
+    });
+
     it("names each change once, and comes to rest", async () => {
       const { database, insert, rename, start, search, namesLater } = await tracked(mechanism);
       await start();

@@ -1,6 +1,6 @@
 import { crc32 } from "node:zlib";
 import { dnKey } from "../../../model/dn.ts";
-import { fold, type Value } from "../../../model/values.ts";
+import { fold, normalized, type Value } from "../../../model/values.ts";
 
 /** 16 MiB. With three million values in it, one absent value in fifty passes. */
 const BITS = 2 ** 27;
@@ -24,6 +24,6 @@ export class Sieve {
 /** Coarser than any matching rule: some ignore spaces and hyphens, and Active Directory's accents. */
 function bitFor(key: string, value: Value): number {
   const text = value.includes("=") ? dnKey(value) : value;
-  const bare = fold(text.normalize("NFKD")).normalize("NFD");
+  const bare = normalized(fold(normalized(text, "NFKD")), "NFD");
   return crc32(`${key}=${bare.replace(ALL_BUT_LETTERS_AND_DIGITS, "")}`) % BITS;
 }

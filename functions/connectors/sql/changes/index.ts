@@ -19,7 +19,10 @@ export function changeSearch(tables: Tables, fetch: Sweep["fetch"]): ChangeSearc
   async function source(): Promise<string> {
     const server = await database.within("read", async ({ label }) => label);
     const objects = Object.entries(plan.settings.objects);
-    return digestOf([server, objects.map(([type, { table, changes }]) => [type, table, changes])]);
+    const places = objects.map(([type, { table, changes }]) => [type, table, changes]);
+    // A version means nothing in a column that has another type by now.
+    const versions = (await tables.layouts()).map(({ trail }) => trail?.version.type);
+    return digestOf([server, places, versions]);
   }
 
   return {

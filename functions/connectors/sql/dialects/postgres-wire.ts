@@ -2,7 +2,10 @@ import { Socket } from "node:net";
 import pg from "pg";
 import Cursor from "pg-cursor";
 import type { Column, ColumnType, Login, Row, Statement, Wire } from "../dialect.ts";
-import { PAGE_SIZE } from "./pages.ts";
+import { sizeOfPageAfter } from "./pages.ts";
+
+/** Room for an object of 50 MB, even in hex. */
+const ROW_MB = 128;
 
 const AS_TEXT = { getTypeParser: () => (text: string) => text };
 
@@ -28,6 +31,21 @@ const TYPES = new Map<string, ColumnType>([
 const TYPE_NAMES = `select format_type(id, -1)
   from unnest($1::oid[]) with ordinality types (id, place) order by place`;
 
+/** The driver gathers a row whole, and one of 512 MB would end the process from inside its parser. */
+function limitRows(connection: pg.Connection): void {
+  const { stream } = connection;
+  let bytes = 0;
+  const startAfresh = () => {
+    bytes = 0;
+  };
+  connection.on("dataRow", startAfresh).on("readyForQuery", startAfresh);
+  stream.on("data", ({ length }: Buffer) => {
+    bytes += length;
+    if (bytes <= ROW_MB * 1e6) return;
+    stream.destroy(new Error(`a row takes more than ${ROW_MB} MB; shorten it, or leave it out`));
+  });
+}
+
 export function connectToPostgres(login: Login): Wire {
   const { host, port, user, database, password, tls, timeoutMs } = login;
   const socket = new Socket();
@@ -51,7 +69,7 @@ export function connectToPostgres(login: Login): Wire {
   };
 
   return {
-    connected: client.connect(),
+    connected: client.connect().then(() => limitRows(client.connection)),
     command: (text) => client.query(text),
 
     async run(statement) {
@@ -62,10 +80,10 @@ export function connectToPostgres(login: Login): Wire {
     async *stream({ sql, parameters }) {
       const options = { rowMode: "array", types: AS_TEXT } as const;
       const cursor = client.query(new Cursor<Row>(sql, [...parameters], options));
-      let rows = await cursor.read(PAGE_SIZE);
+      let rows = await cursor.read(sizeOfPageAfter());
       while (rows.length > 0) {
         // The server works on the next page meanwhile. A failure is met when its turn comes.
-        const next = cursor.read(PAGE_SIZE);
+        const next = cursor.read(sizeOfPageAfter(rows));
         next.catch(() => {});
         yield rows;
         rows = await next;
