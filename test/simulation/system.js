@@ -69,10 +69,13 @@ export class System {
     if (change.type === "add") {
       return { status: "done", anchor: this.add(type, change.dn, change.set).anchor };
     }
+    const misjudged = Object.entries(change.edits ?? {}).some(([name, { remove }]) =>
+      remove.some((value) => !before.attributes[name]?.includes(value)),
+    );
     if (change.type === "delete") this.remove(before);
     else if (change.type === "rename") this.rename(before, change.newDn);
     else this.edit(before, { ...change.set, ...afterEdits(before, change.edits) });
-    return { status: "done", anchor: before.anchor };
+    return { status: "done", anchor: before.anchor, ...(misjudged && { misjudged }) };
   }
 
   #objectionTo(change, before) {
