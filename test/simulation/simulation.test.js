@@ -28,7 +28,7 @@ const SAFEGUARDS = {
   },
   "the guard against an incomplete read": {
     file: "workflow/poll/full-read.ts",
-    text: "of connector.read())",
+    text: "of connector.read(formerCheckpoint))",
     replacement: "of (async function* () { try { yield* connector.read(); } catch {} })())",
     caughtBy: /had not left|not by its owner|second/,
   },

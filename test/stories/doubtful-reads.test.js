@@ -68,6 +68,20 @@ describe.skipIf(!hasSlapd)("a write to the store that is only partly applied", (
     expect(await site.run()).toMatchObject({ status: "ok" });
     expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["2", "3"]);
   });
+
+  it("cannot leave a hold in the inbox after its source has recovered", async () => {
+    const { site } = await syncedCompany(rows);
+    await site.write("hr.csv", "EmployeeID,FirstName,LastName,Email,Title,ManagerID\n");
+    const write = (items) =>
+      items.some(({ partition }) => partition === "gates")
+        ? Promise.reject(new Error("Throttled"))
+        : site.home.table.write(items);
+    await site.run({ runtime: { home: { ...site.home, table: { ...site.home.table, write } } } });
+    expect(await site.inbox()).toMatchObject([{ kind: "held" }]);
+
+    await site.csv(rows);
+    expect(await site.run()).toMatchObject({ status: "ok" });
+  });
 });
 
 describe.skipIf(!hasSlapd)("a server that mends a member's DN some time after the rename", () => {

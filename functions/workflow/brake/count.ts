@@ -19,8 +19,9 @@ import {
   type Moment,
   type Verdict,
 } from "../../model/hazard.ts";
+import { spaceId } from "../../model/ids.ts";
 import { gatesKey, getGates, scanProposals } from "../../store/records/brake.ts";
-import { itemKey, putItem } from "../../store/records/inbox.ts";
+import { itemKey, putItem, scanKinds } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import type { SpaceContext } from "../batch.ts";
 import { doubtAbout } from "./doubt.ts";
@@ -55,6 +56,7 @@ export async function countHazards(context: SpaceContext, post: Checkpost): Prom
     const atGate = waiting.get(kind);
     if (gate || atGate) after[kind] = await decide(context, kind, gate ?? NEW_GATE, atGate);
   }
+  await withdrawItems(context, post, after);
   await sendBack(context, post, before, after);
   if (JSON.stringify(after) !== JSON.stringify(before)) {
     ledger.writeAfterwards(put(gatesKey(space.id), after));
@@ -123,11 +125,23 @@ async function decide(
     pass(rest);
   }
 
-  const ids = items.map((item) => item.id);
   ledger.writeFirst(...items.map(putItem));
-  // Removed first: the gate is all that remembers them, and the next count would restore them.
-  ledger.writeFirst(...gate.items.filter((id) => !ids.includes(id)).map(itemKey));
-  return { ...next, items: ids };
+  return { ...next, items: items.map(({ id }) => id) };
+}
+
+/** It goes by the inbox, since a crash may have left an item there that no gate remembers. */
+async function withdrawItems(
+  { table, space, ledger }: SpaceContext,
+  post: Checkpost,
+  gates: Gates,
+) {
+  for await (const items of scanKinds(table, ["held"])) {
+    for (const item of items) {
+      if (item.kind !== "held" || spaceId(item.connector, item.type) !== space.id) continue;
+      const kind = HAZARDS[post].find((each) => each === item.hazard);
+      if (kind && !gates[kind]?.items.includes(item.id)) ledger.writeFirst(itemKey(item.id));
+    }
+  }
 }
 
 async function causeToHold(

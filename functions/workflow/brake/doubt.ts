@@ -1,6 +1,9 @@
 import { isSource } from "../../engine/consequences.ts";
+import { spaceId } from "../../model/ids.ts";
+import { except } from "../../model/values.ts";
 import { getItem } from "../../store/records/inbox.ts";
 import { hasOpenIntents } from "../../store/records/intents.ts";
+import { scanObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
 import { rejectsItemId } from "../stage/close-read.ts";
@@ -30,8 +33,18 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
   const { empty } = await getReadState(table, space.connector);
   if (!empty?.includes(space.objectType)) return undefined;
   // A target's only account may well have been deleted, and a file hides none from us.
-  const tolerated = isSource(space) ? 0 : space.wholeFile ? Number.POSITIVE_INFINITY : 1;
+  const isPlausible = !isSource(space) && (space.wholeFile || !(await lostOthers(context, empty)));
+  const tolerated = !isPlausible ? 0 : space.wholeFile ? Number.POSITIVE_INFINITY : 1;
   return { cause: "it now reads as empty", tolerated, keepsUnlinked: true };
+}
+
+/** Whether objects of another type have vanished from the connector too. */
+async function lostOthers({ table, space }: SpaceContext, empty: readonly string[]) {
+  for (const objectType of except(empty, [space.objectType])) {
+    const { done } = await scanObjects(table, spaceId(space.connector, objectType)).next();
+    if (!done) return true;
+  }
+  return false;
 }
 
 export async function hasUnusableEntries({ table, space }: SpaceContext): Promise<boolean> {
