@@ -27,7 +27,7 @@ const project = (name, include, isolate) => ({
 
 export default defineConfig({
   test: {
-    globalSetup: "test/kit/install-servers.js",
+    globalSetup: ["test/kit/install-servers.js", "test/kit/scratch.js"],
     // Most tests wait for a server, so one worker for each core leaves none idle.
     maxWorkers: "100%",
     // To load and warm up the source once for each file would take longer than most files do.

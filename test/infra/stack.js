@@ -1,23 +1,19 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { App, Stack } from "aws-cdk-lib";
-import { afterAll } from "vitest";
+import { inject } from "vitest";
 import { parse, stringify } from "yaml";
 import { moduleOf } from "../../infra/bundle.ts";
 import { Rejoin } from "../../infra/rejoin.ts";
 import { readAssembly } from "../kit/rig/synthesize.js";
 import { resourcesOf } from "../kit/rig/template.js";
 
-const root = mkdtempSync(join(tmpdir(), "rejoin-stacks-"));
-afterAll(() => rmSync(root, { recursive: true }));
-
 /**
  * Synthesizes the example, under CDK's own validation. `edit` changes its connectors, `props` gives
  * the construct's, `extend` adds to the app, and `files` lie beside the topology file.
  */
 export function exampleStack({ edit, props, extend, files = {} } = {}) {
-  const folder = mkdtempSync(join(root, "app-"));
+  const folder = mkdtempSync(join(inject("scratch"), "app-"));
   const file = parse(readFileSync("examples/aws/rejoin.yaml", "utf8"));
   edit?.(file.connectors, file);
   const topologyFile = join(folder, "rejoin.yaml");

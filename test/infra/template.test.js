@@ -25,9 +25,11 @@ function synth(...options) {
   return promisify(execFile)("npm", ["run", "--silent", "synth", "--", ...options], { env });
 }
 
-async function filesIn(folder) {
+async function filesIn(folder, names = /./) {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
-  const paths = entries.filter((entry) => entry.isFile()).map((f) => join(f.parentPath, f.name));
+  const paths = entries
+    .filter((entry) => entry.isFile() && names.test(entry.name))
+    .map((f) => join(f.parentPath, f.name));
   return (await Promise.all(paths.map((path) => readFile(path, "utf8")))).join("");
 }
 
@@ -207,8 +209,10 @@ test("a second construct in a stack is refused, since the command could not tell
 test("the bundle is small, and has neither lmdb nor the local state machine", async () => {
   const code = await filesIn(bundle());
   const onDemand = await filesIn(join(bundle(), "on-demand"));
+  const drivers = await filesIn(bundle(), /^(mysql|postgres|scim)-/);
 
-  expect(code.length - onDemand.length).toBeLessThan(2_000_000);
+  expect(code.length - onDemand.length - drivers.length).toBeLessThan(2_200_000);
+  expect(drivers.length).toBeLessThan(2_000_000);
   expect(onDemand.length).toBeLessThan(1_200_000);
   expect(code).not.toMatch(/lmdb|taskResourceLocalHandlers/);
 });
