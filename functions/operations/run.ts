@@ -9,8 +9,13 @@ import type { Site } from "./site.ts";
 const A_MINUTE = 60_000;
 const IN_ONE_PROCESS: Tuning = { shards: 1, batchSize: 5000, reserveMs: 0, historyLimit: 20_000 };
 
-/** While the server works on one small batch, the next is prepared and the last is recorded. */
-const OVERLAPPED: Tuning = { ...IN_ONE_PROCESS, writing: { shards: 4, batchSize: 300 } };
+/** While the disk or the server works on one batch, the next is prepared and the last is recorded. */
+const OVERLAPPED: Tuning = {
+  ...IN_ONE_PROCESS,
+  shards: 2,
+  batchSize: 2500,
+  writing: { shards: 4, batchSize: 300 },
+};
 
 /** Stands between the workflow and each connector, in a plan. */
 export interface StandIn extends Pick<Runtime, "onWrites"> {

@@ -131,12 +131,14 @@ export class Ledger {
     const was = before && { identity: before, values: valuesOf(type, before) };
     const is = { identity: after, values: valuesOf(type, after) };
     const holder = { group: type.name, id: after.id };
-    const known = was ? identityTerms(type, was.identity, was.values) : NO_TERMS;
-    this.index(holder, identityTerms(type, after, is.values), known);
+    const transition = transitionOf(type, was, is, warrant);
+    if (transition.changed.length > 0 || transition.cameOrWent || after.departed) {
+      const known = was ? identityTerms(type, was.identity, was.values) : NO_TERMS;
+      this.index(holder, identityTerms(type, after, is.values), known);
+    }
     const claimed = before ? claimTerms(before) : NO_TERMS;
     this.index(holder, [...claimed, ...claimTerms(after)], claimed);
 
-    const transition = transitionOf(type, was, is, warrant);
     const work = consequencesOf(transition);
     for (const { step, space, task } of work) this.enqueue(step, space.id, task);
     this.#wakes.push(...wakesOf(transition));

@@ -3,8 +3,9 @@
 // be UTF-8 into text, and splits a new DN in the wrong place after an escaped backslash.
 import * as ldapts from "ldapts";
 import type { Filter } from "../../model/filter.ts";
+import { remembered } from "../../model/remembered.ts";
 import { fromBytes, fromText, type Value } from "../../model/values.ts";
-import { type Element, element, elementsOf, integer } from "./ber.ts";
+import { type Element, elementsOf } from "./ber.ts";
 import { encodeFilter } from "./filter-encoding.ts";
 import { type Answer, CONTROL_OIDS, type Controls, type Operation } from "./protocol.ts";
 import { encodeWrite } from "./write-encoding.ts";
@@ -17,13 +18,20 @@ const START_TLS_OID = "1.3.6.1.4.1.1466.20037";
 
 export function encodeRequest(messageId: number, operation: Operation, controls: Controls): Buffer {
   if (operation.type === "add" || operation.type === "modify") {
-    const parts = [integer(messageId), encodeWrite(operation), encodeControls(controls)];
-    return element(SEQUENCE, ...parts);
+    return encodeWrite(messageId, operation, controlsOfWrite(controls));
   }
   const request = requestOf(messageId, operation);
   request.controls = controlsOf(controls);
   return request.write();
 }
+
+/** A load of new entries asks for the same few attributes back each time. */
+function controlsOfWrite(controls: Controls): Buffer {
+  const { postRead, assertion, raw } = controls;
+  return postRead && !assertion && !raw ? postReadOf(postRead.join()) : encodeControls(controls);
+}
+
+const postReadOf = remembered((names) => encodeControls({ postRead: names.split(",") }));
 
 function encodeControls(controls: Controls): Buffer {
   const all = controlsOf(controls);

@@ -1,13 +1,15 @@
 import type { Transaction } from "lmdb";
-import { checkLimits, type Item, type Key, type Query, type Table, type Write } from "../table.ts";
+import { checkLimits, type Item, type Query, type Table, type Write } from "../table.ts";
 import { Commits, WRITES_PER_COMMIT } from "./commits.ts";
 import type { Database } from "./database.ts";
+import { KeySpace } from "./key-space.ts";
 
 const ITEMS_PER_PAGE = 1000;
 
+const [keys, nextKeys, endKeys] = [new KeySpace(), new KeySpace(), new KeySpace()];
+
 /**
- * A Table in one lmdb database, whose keys are the UTF-8 of partition, NUL and sort key.
- * Given a read transaction, it reads the database as it was then.
+ * A Table in one lmdb database. Given a read transaction, it reads the database as it was then.
  */
 export function lmdbTable(database: Database, transaction?: Transaction): Table {
   // lmdb keeps its snapshot until a timer fires, which would hide another process's latest writes.
@@ -16,9 +18,9 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
   const options = transaction && { transaction };
 
   return {
-    async get(keys) {
+    async get(wanted) {
       catchUp();
-      return keys.map((key) => database.get(encode(key), options));
+      return wanted.map((key) => database.get(keys.of(key), options));
     },
 
     async query(queries) {
@@ -35,7 +37,7 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
         const last = page.at(-1);
         if (!last) return;
         yield page;
-        start = encode({ partition: last.partition, sort: `${last.sort}\0` });
+        start = Buffer.from(keys.of({ partition: last.partition, sort: `${last.sort}\0` }));
       }
     },
 
@@ -52,7 +54,7 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
     async putIf(item, expected) {
       checkLimits(item);
       return commits.transaction(() => {
-        const matches = database.get(encode(item)) === expected;
+        const matches = database.get(keys.of(item)) === expected;
         if (matches) apply(database, item);
         return matches;
       });
@@ -63,18 +65,14 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
   };
 }
 
-function encode({ partition, sort }: Key): Buffer {
-  return Buffer.from(`${partition}\0${sort}`);
-}
-
 function decode({ key, value }: { key: Buffer; value: string }): Item {
   const end = key.indexOf(0);
   return { partition: key.toString("utf8", 0, end), sort: key.toString("utf8", end + 1), value };
 }
 
 function apply(database: Database, write: Write): void {
-  if (write.value === undefined) database.remove(encode(write));
-  else database.put(encode(write), write.value);
+  if (write.value === undefined) database.remove(keys.of(write));
+  else database.put(keys.of(write), write.value);
 }
 
 function readRange(
@@ -82,12 +80,10 @@ function readRange(
   { partition, prefix = "", after, limit }: Query,
   transaction?: Transaction,
 ): Item[] {
-  const first = encode({ partition, sort: prefix });
-  const next = after === undefined ? first : encode({ partition, sort: `${after}\0` });
+  const first = keys.of({ partition, sort: prefix });
+  const next = after === undefined ? first : nextKeys.of({ partition, sort: `${after}\0` });
   const start = next === first || next.compare(first) < 0 ? first : next;
-  // No UTF-8 holds the byte 0xff, so this sorts just after every key with the prefix.
-  const end = encode({ partition, sort: `${prefix}\0` });
-  end[first.length] = 0xff;
+  const end = endKeys.past({ partition, sort: prefix });
 
   const items: Item[] = [];
   for (const { key, value } of database.getRange({ start, end, limit, transaction })) {

@@ -27,3 +27,8 @@ export async function* scanObjects(
     yield* scan<StagedObject>(table, { partition, prefix: bucket.slice(1) });
   }
 }
+
+export async function hasObjects(table: Table, space: string): Promise<boolean> {
+  const lanes = LANES.map((lane) => ({ partition: objectPartition(space, lane), limit: 1 }));
+  return (await table.query(lanes)).some((items) => items.length > 0);
+}

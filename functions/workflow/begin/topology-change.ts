@@ -3,7 +3,7 @@ import { BUCKETS, LANES, spaceId } from "../../model/ids.ts";
 import type { StepName } from "../../model/work.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import { getManifest, type KnownSpace, putManifest } from "../../store/records/manifest.ts";
-import { objectKey, scanObjects } from "../../store/records/objects.ts";
+import { hasObjects, objectKey } from "../../store/records/objects.ts";
 import { type Context, spaceNamed, typeNamed } from "../batch.ts";
 import { contextFor } from "../context.ts";
 import type { Run } from "../payload.ts";
@@ -32,8 +32,7 @@ export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> 
   }
   const remaining = [];
   for (const space of dropped) {
-    const { done } = await scanObjects(home.table, idOf(space)).next();
-    if (done) continue;
+    if (!(await hasObjects(home.table, idOf(space)))) continue;
     if (space.digests) await readAsEmpty(context, spaceNamed(context.topology, idOf(space)));
     remaining.push({ ...space, digests: undefined });
   }

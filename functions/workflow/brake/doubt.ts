@@ -3,7 +3,7 @@ import { spaceId } from "../../model/ids.ts";
 import { except } from "../../model/values.ts";
 import { getItem } from "../../store/records/inbox.ts";
 import { hasOpenIntents } from "../../store/records/intents.ts";
-import { scanObjects } from "../../store/records/objects.ts";
+import { hasObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
 import { rejectsItemId } from "../stage/close-read.ts";
@@ -41,8 +41,7 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
 /** Whether objects of another type have vanished from the connector too. */
 async function lostOthers({ table, space }: SpaceContext, empty: readonly string[]) {
   for (const objectType of except(empty, [space.objectType])) {
-    const { done } = await scanObjects(table, spaceId(space.connector, objectType)).next();
-    if (!done) return true;
+    if (await hasObjects(table, spaceId(space.connector, objectType))) return true;
   }
   return false;
 }

@@ -3,6 +3,8 @@ import { labelOf } from "../../engine/labels.ts";
 import { valuesOf } from "../../engine/precedence.ts";
 import { lacksAccount } from "../../engine/provisioning.ts";
 import { checkKeys } from "../../engine/terms.ts";
+import { LANES } from "../../model/ids.ts";
+import { hasObjects } from "../../store/records/objects.ts";
 import { type Batch, idsIn } from "../batch.ts";
 import { raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
@@ -14,6 +16,11 @@ import { Neighbourhood } from "../joining/neighbourhood.ts";
  */
 export async function reverseJoin(batch: Batch): Promise<void> {
   const { space, type, ledger, cases } = batch;
+  const hasFilters = space.join.some(({ filters }) => filters.identity);
+  if (space.provision && !hasFilters && (await hasNothingToFind(batch))) {
+    for (const id of idsIn(batch)) ledger.enqueue("provision", space.id, { id });
+    return;
+  }
   const around = new Neighbourhood(batch);
   const parties = await around.load("identity", idsIn(batch));
   const isSubject = ({ id }: Party) => {
@@ -24,7 +31,6 @@ export async function reverseJoin(batch: Batch): Promise<void> {
   await around.surround("identity", parties);
   for (const party of parties) if (party.linked) showRunnersUp(batch, around, party);
 
-  const hasFilters = space.join.some(({ filters }) => filters.identity);
   const matched: Matched[] = [];
   for (const subject of subjects) {
     const task = { id: subject.id };
@@ -49,6 +55,11 @@ export async function reverseJoin(batch: Batch): Promise<void> {
     }
   }
   await linkMatches(batch, around, matched, "reverseJoin");
+}
+
+/** It takes a query for each lane, so it is asked only where that may save many more. */
+async function hasNothingToFind({ table, space, tasks }: Batch): Promise<boolean> {
+  return tasks.length > LANES.length && !(await hasObjects(table, space.id));
 }
 
 /** An account outside the scope counts too, where the alternative is to make a second. */
