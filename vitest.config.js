@@ -8,7 +8,9 @@ const FILES = readdirSync("test", { recursive: true })
 /** These replace modules, or set what the AWS clients read from the environment when they load. */
 const NEEDS_OWN_PROCESS = /vi\.(mock|stubEnv)\(|instance\.js|aws-for-file\.js/;
 const alone = FILES.filter((file) => NEEDS_OWN_PROCESS.test(readFileSync(file, "utf8")));
-const together = FILES.filter((file) => !alone.includes(file));
+/** These keep much in memory, or turn on hooks that slow every later promise in their process. */
+const isHeavy = (file) => /^test\/(infra|rig|console|faults)\//.test(file);
+const others = FILES.filter((file) => !alone.includes(file));
 
 const project = (name, include, isolate) => ({
   test: {
@@ -31,6 +33,14 @@ export default defineConfig({
     // Most tests wait for a server, so one worker for each core leaves none idle.
     maxWorkers: "100%",
     // To load and warm up the source once for each file would take longer than most files do.
-    projects: [project("together", together, false), project("alone", alone, true)],
+    projects: [
+      project("heavy", others.filter(isHeavy), false),
+      project(
+        "light",
+        others.filter((file) => !isHeavy(file)),
+        false,
+      ),
+      project("alone", alone, true),
+    ],
   },
 });
