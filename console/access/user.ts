@@ -24,7 +24,7 @@ export function only(...roles: readonly Role[]) {
   });
 }
 
-export function requireRole(user: User, ...roles: readonly Role[]): void {
+function requireRole(user: User, ...roles: readonly Role[]): void {
   if (roles.some((role) => user.roles.includes(role))) return;
   throw new HTTPException(403, { message: `This takes the role of ${roles.join(" or ")}.` });
 }

@@ -108,7 +108,7 @@ export function isOnlySource(holding: Holding, now: number): boolean {
   return !holding.identity.departed && unmerged(holding, now).departed !== undefined;
 }
 
-export function hasSucceeded(tenure: Tenure | undefined): boolean {
+function hasSucceeded(tenure: Tenure | undefined): boolean {
   return tenure !== undefined && predecessorOf(tenure) !== undefined;
 }
 

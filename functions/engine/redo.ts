@@ -92,7 +92,7 @@ function siftUpdate(place: Place, reversal: Reversal, difference: Update): Sifte
   };
 }
 
-export function wasDisabledByUndo({ disabled, created, undo }: Reversal): boolean {
+function wasDisabledByUndo({ disabled, created, undo }: Reversal): boolean {
   return created ? undo?.created === "disable" : disabled === false;
 }
 

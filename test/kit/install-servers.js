@@ -38,7 +38,7 @@ before=$(units)
 echo 'slapd slapd/no_configuration boolean true' | debconf-set-selections
 apt-get update -qq
 apt-get install -qq --no-install-recommends "$@"
-for unit in $(units | grep -vxF "$before" | grep -E '^(slapd|dirsrv|smbd|nmbd|samba|winbind|postgresql)'); do
+for unit in $(units | grep -vxF "$before" | grep -E '^(slapd|dirsrv|smbd|nmbd|samba|winbind|postgresql|mariadb)'); do
   find /etc/systemd/system -path "*.wants/$unit" -delete
 done
 `;

@@ -4,15 +4,25 @@ import { execute } from "../server-process.js";
 import { accountNamed, DATABASE, PASSWORD, serve, USER } from "./server.js";
 
 const VERSIONS = "/usr/lib/postgresql";
+// The client alone makes these folders too.
+const newestServer = () =>
+  (existsSync(VERSIONS) ? readdirSync(VERSIONS).sort() : [])
+    .map((version) => join(VERSIONS, version, "bin"))
+    .findLast((folder) => existsSync(join(folder, "initdb"))) ?? join(VERSIONS, "none");
 
 /** The programs that these tests run, by the Debian package that has them. */
-export const PROGRAMS = { postgresql: VERSIONS, openssl: "/usr/bin/openssl" };
+export const PROGRAMS = {
+  get postgresql() {
+    return newestServer();
+  },
+  openssl: "/usr/bin/openssl",
+};
 export const hasPostgres = Object.values(PROGRAMS).every(existsSync);
 
 /** A real PostgreSQL with one empty database, whose own time zone and date style are far from ours. */
 export async function startPostgres({ settings = [] } = {}) {
   const { default: pg } = await import("pg");
-  const bin = join(VERSIONS, readdirSync(VERSIONS).sort().at(-1), "bin");
+  const bin = PROGRAMS.postgresql;
   // It refuses to run as root.
   const account = await accountNamed("postgres");
 
