@@ -35,6 +35,10 @@ export async function hasOpenIntents(table: Table, space: string, lanes: readonl
   return found.flat().length > 0;
 }
 
+export async function anyHasOpenIntents(table: Table, spaces: readonly { readonly id: string }[]) {
+  return (await Promise.all(spaces.map(({ id }) => hasOpenIntents(table, id)))).includes(true);
+}
+
 function partitionOf(space: string): string {
   return `intents#${space}`;
 }

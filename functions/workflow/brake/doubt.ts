@@ -2,7 +2,7 @@ import { isSource } from "../../engine/consequences.ts";
 import { spaceId } from "../../model/ids.ts";
 import { except } from "../../model/values.ts";
 import { getItem } from "../../store/records/inbox.ts";
-import { hasOpenIntents } from "../../store/records/intents.ts";
+import { anyHasOpenIntents } from "../../store/records/intents.ts";
 import { hasObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch.ts";
@@ -32,10 +32,15 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
   }
   const { empty } = await getReadState(table, space.connector);
   if (!empty?.includes(space.objectType)) return undefined;
-  // A target's only account may well have been deleted, and a file hides none from us.
-  const isPlausible = !isSource(space) && (space.wholeFile || !(await lostOthers(context, empty)));
-  const tolerated = !isPlausible ? 0 : space.wholeFile ? Number.POSITIVE_INFINITY : 1;
+  const tolerated = await toleratedWhenEmpty(context, empty);
   return { cause: "it now reads as empty", tolerated, keepsUnlinked: true };
+}
+
+/** A target's only account may well have been deleted, and a file hides none from us. */
+async function toleratedWhenEmpty(context: SpaceContext, empty: readonly string[]) {
+  if (isSource(context.space)) return 0;
+  if (context.space.wholeFile) return Number.POSITIVE_INFINITY;
+  return (await lostOthers(context, empty)) ? 0 : 1;
 }
 
 /** Whether objects of another type have vanished from the connector too. */
@@ -52,5 +57,5 @@ export async function hasUnusableEntries({ table, space }: SpaceContext): Promis
 
 export async function hasWritesInDoubt({ table, topology, space }: SpaceContext): Promise<boolean> {
   const { spaces = [] } = topology.connectors.find(({ name }) => name === space.connector) ?? {};
-  return (await Promise.all(spaces.map(({ id }) => hasOpenIntents(table, id)))).includes(true);
+  return anyHasOpenIntents(table, spaces);
 }

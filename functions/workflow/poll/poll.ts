@@ -1,7 +1,7 @@
 import type { ConnectorPlan } from "../../config/topology.ts";
 import { isTarget } from "../../engine/consequences.ts";
 import { getHealth, putHealth } from "../../store/records/connectors.ts";
-import { hasOpenIntents } from "../../store/records/intents.ts";
+import { anyHasOpenIntents } from "../../store/records/intents.ts";
 import { awaitsRun, getReadState, putReadState } from "../../store/records/reads.ts";
 import { ConnectorDown, type Context, connectorNamed, reaching } from "../batch.ts";
 import { keySuppliersOf } from "../obstacles.ts";
@@ -57,6 +57,5 @@ async function read(context: Context, plan: ConnectorPlan): Promise<void> {
 
 /** Whether a write happened must not hang on a log, which can lag behind its server. */
 async function mustReadAll({ table, run }: Context, { spaces }: ConnectorPlan): Promise<boolean> {
-  const open = await Promise.all(spaces.map(({ id }) => hasOpenIntents(table, id)));
-  return run.request.mode === "full" || open.includes(true);
+  return run.request.mode === "full" || anyHasOpenIntents(table, spaces);
 }
