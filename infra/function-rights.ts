@@ -1,7 +1,7 @@
 import type { IGrantable } from "aws-cdk-lib/aws-iam";
 import { accessOf } from "../functions/config/kinds/access.ts";
 import type { ConnectorPlan, Topology } from "../functions/config/topology.ts";
-import { isTarget } from "../functions/engine/consequences.ts";
+import { isTarget } from "../functions/engine/follow-up/consequences.ts";
 import type { HandlerName } from "../functions/handlers/lambda/deployment.ts";
 import { grantAnnounce, grantConnect, grantWrite } from "./connector-rights.ts";
 import type { State, TableAction } from "./state.ts";

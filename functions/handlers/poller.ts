@@ -1,4 +1,4 @@
-import { connectorNamed } from "../workflow/batch.ts";
+import { connectorNamed } from "../workflow/batch/batch.ts";
 import { type Watched, watch } from "../workflow/poll/watch.ts";
 import type { Runtime } from "../workflow/runtime.ts";
 import { hasToken } from "./lambda/metric-names.ts";

@@ -1,6 +1,6 @@
 import type { Report } from "../model/run.ts";
 import type { Progress } from "../workflow/payload.ts";
-import { report } from "../workflow/report.ts";
+import { report } from "../workflow/report/report.ts";
 import type { Runtime } from "../workflow/runtime.ts";
 import { emitRunMetrics } from "./lambda/metrics.ts";
 import { taskHandler } from "./lambda/task-handler.ts";

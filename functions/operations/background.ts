@@ -3,7 +3,7 @@ import { messageOf } from "../model/errors.ts";
 import type { Report, RunRequest } from "../model/run.ts";
 import { openOverlayHome } from "../store/embedded/overlay.ts";
 import { LeaseHeld } from "../store/records/lease.ts";
-import { newRunId } from "../workflow/run-id.ts";
+import { newRunId } from "../workflow/run/run-id.ts";
 import { Conflict } from "./refusals.ts";
 import { run } from "./run.ts";
 import type { Site } from "./site.ts";

@@ -3,7 +3,7 @@ import { Connections } from "../connectors/connections.ts";
 import type { ChangePage } from "../connectors/contract.ts";
 import { RejoinError } from "../model/errors.ts";
 import type { ChangeQuery, FoundChange, FoundChanges } from "../model/found-changes.ts";
-import { connectorNamed, typeNamed } from "../workflow/batch.ts";
+import { connectorNamed, typeNamed } from "../workflow/batch/batch.ts";
 import { formatCarried, parseCarried } from "./carried-checkpoint.ts";
 import { narrowed } from "./narrowed-plan.ts";
 import { shown } from "./shown-values.ts";

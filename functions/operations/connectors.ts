@@ -2,7 +2,7 @@ import { setPaused } from "../store/records/connectors.ts";
 import { enterNow } from "../store/records/journal.ts";
 import { getManifest } from "../store/records/manifest.ts";
 import { getReadState } from "../store/records/reads.ts";
-import { connectorNamed } from "../workflow/batch.ts";
+import { connectorNamed } from "../workflow/batch/batch.ts";
 import { decodeMessage } from "../workflow/poll/messages.ts";
 import type { Site } from "./site.ts";
 

@@ -1,9 +1,9 @@
 import type { IdentityType } from "../config/topology.ts";
-import { originOf, valuesOf } from "../engine/precedence.ts";
+import { originOf, valuesOf } from "../engine/values/precedence.ts";
 import { isFact } from "../model/facts.ts";
 import type { Identity } from "../model/records.ts";
 import { scanIdentities } from "../store/records/identities.ts";
-import { topologyInForce } from "../workflow/retired.ts";
+import { topologyInForce } from "../workflow/run/retired.ts";
 import { type ShownValue, shown } from "./shown-values.ts";
 import type { Site } from "./site.ts";
 

@@ -1,6 +1,6 @@
 import type { Topology } from "../config/topology.ts";
 import { DIGESTS, isDigest } from "../connectors/secret-key.ts";
-import { describe } from "../engine/labels.ts";
+import { describe } from "../engine/values/labels.ts";
 import { NO_VALUES, type Value } from "../model/values.ts";
 import { getIdentities } from "../store/records/identities.ts";
 import type { Table } from "../store/table.ts";

@@ -1,4 +1,4 @@
-import { outcomeOf } from "../engine/approvals.ts";
+import { outcomeOf } from "../engine/rules/approvals.ts";
 import type { Policy } from "../model/approval.ts";
 import type { ApprovalItem, Candidate, Decision, InboxItem, ShownChange } from "../model/inbox.ts";
 import { ITEM_KINDS } from "../model/inbox.ts";

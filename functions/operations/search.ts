@@ -1,13 +1,13 @@
 import type { IdentityType, Topology } from "../config/topology.ts";
 import { isDigest } from "../connectors/secret-key.ts";
-import { nameOf } from "../engine/facts.ts";
-import { describe } from "../engine/labels.ts";
-import { attributeNamed, valuesOf } from "../engine/precedence.ts";
+import { nameOf } from "../engine/values/facts.ts";
+import { describe } from "../engine/values/labels.ts";
+import { attributeNamed, valuesOf } from "../engine/values/precedence.ts";
 import { RejoinError } from "../model/errors.ts";
 import { isFact } from "../model/facts.ts";
 import type { Identity } from "../model/records.ts";
 import { fold, isBytes, type Value } from "../model/values.ts";
-import { topologyInForce } from "../workflow/retired.ts";
+import { topologyInForce } from "../workflow/run/retired.ts";
 import { firstOf } from "./excerpts.ts";
 import { attributeAndValue, find } from "./search/find.ts";
 import { identitiesMentioning } from "./search/scan.ts";

@@ -1,4 +1,4 @@
-import { lagSince } from "../engine/due.ts";
+import { lagSince } from "../engine/follow-up/due.ts";
 import type { Report, RunRecord, RunRequest } from "../model/run.ts";
 import type { Home } from "../store/home.ts";
 import { getHealth, pausedConnectors } from "../store/records/connectors.ts";

@@ -1,5 +1,5 @@
 import { isDigest } from "../connectors/secret-key.ts";
-import { excerptOf } from "../engine/excerpts.ts";
+import { excerptOf } from "../engine/brake/excerpts.ts";
 import { type Excerpt, firstOf, SECRET } from "./excerpts.ts";
 import type { Texts } from "./shapes/diff.ts";
 import type { ShownValue } from "./shown-values.ts";

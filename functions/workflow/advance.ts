@@ -1,16 +1,16 @@
 import type { Topology } from "../config/topology.ts";
-import { oncePer } from "../engine/once-per.ts";
 import { RejoinError } from "../model/errors.ts";
 import { LANES } from "../model/ids.ts";
+import { oncePer } from "../model/once-per.ts";
 import { lanesWithWork, listName, listsWithWork } from "../store/records/work.ts";
-import type { Context } from "./batch.ts";
-import { openContext } from "./context.ts";
-import { messageIn } from "./failure.ts";
-import { type Absences, absencesIn, obstacleTo } from "./obstacles.ts";
+import type { Context } from "./batch/batch.ts";
+import { type Absences, absencesIn, obstacleTo } from "./batch/obstacles.ts";
+import { sumOf } from "./ledger/tally.ts";
 import type { Job, JobResult, Progress } from "./payload.ts";
+import { messageIn } from "./run/failure.ts";
+import { openContext } from "./run/open-context.ts";
 import type { Runtime } from "./runtime.ts";
 import { PHASES, paceOf, type Turn, turnsOf } from "./schedule.ts";
-import { sumOf } from "./tally.ts";
 
 // Upper bounds on what Step Functions records, with a retry or two.
 const EVENTS_FOR_A_STEP = 20;

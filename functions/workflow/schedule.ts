@@ -1,7 +1,7 @@
 import type { Space, Topology } from "../config/topology.ts";
 import type { WorkPhase } from "../model/run.ts";
 import { type StepName, WHOLE_INBOX, WHOLE_JOURNAL } from "../model/work.ts";
-import type { Context } from "./batch.ts";
+import type { Context } from "./batch/batch.ts";
 import type { Job } from "./payload.ts";
 
 export type Turn = Omit<Job, "lanes">;

@@ -1,13 +1,13 @@
 import type { StepName, Task } from "../model/work.ts";
 import { provision } from "./auxiliary-sync/provision.ts";
-import { type Batch, type Context, inSpace, spaceNamed } from "./batch.ts";
+import { type Batch, type Context, inSpace, spaceNamed } from "./batch/batch.ts";
+import { Cases, type Topic } from "./batch/cases.ts";
+import { portionsOf } from "./batch/portions.ts";
 import { countHazards } from "./brake/count.ts";
-import { Cases, type Topic } from "./cases.ts";
 import { create } from "./export/create.ts";
 import { update } from "./export/update.ts";
 import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
-import { portionsOf } from "./portions.ts";
 import { countUndone } from "./restore/inbox.ts";
 import { restore } from "./restore/restore.ts";
 import { retrace } from "./restore/retrace.ts";

@@ -4,10 +4,10 @@ import { noteRejection, pausedConnectors } from "../store/records/connectors.ts"
 import { hasOpenIntents } from "../store/records/intents.ts";
 import { remove } from "../store/records/json.ts";
 import { listName, takeWork } from "../store/records/work.ts";
-import { BatchPostponed, ConnectorDown, type Context } from "./batch.ts";
-import { openContext } from "./context.ts";
-import { trackHeadway } from "./headway.ts";
+import { BatchPostponed, ConnectorDown, type Context } from "./batch/batch.ts";
 import { type Job, type JobResult, momentOf, type Run } from "./payload.ts";
+import { trackHeadway } from "./run/headway.ts";
+import { openContext } from "./run/open-context.ts";
 import { isOutOfTime, type Runtime } from "./runtime.ts";
 import { isWriting, paceOf } from "./schedule.ts";
 import { STEPS } from "./steps.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { limitFor } from "../../functions/engine/brake.ts";
-import { match } from "../../functions/engine/join.ts";
+import { limitFor } from "../../functions/engine/brake/verdicts.ts";
+import { match } from "../../functions/engine/joining/join.ts";
 import { fold } from "../../functions/model/values.ts";
 
 const keys = fc.subarray(["a", "b", "c", "d"], { maxLength: 2 });

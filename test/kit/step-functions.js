@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WORK_PHASES } from "../../functions/model/run.ts";
 import { advance } from "../../functions/workflow/advance.ts";
 import { begin } from "../../functions/workflow/begin/begin.ts";
-import { report } from "../../functions/workflow/report.ts";
+import { report } from "../../functions/workflow/report/report.ts";
 import { work } from "../../functions/workflow/work.ts";
 import { refusal, serveJson } from "./aws-service.js";
 

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { element, elementsOf, TAG } from "../../functions/connectors/ldap/ber.ts";
 import { paged, sizeOfPageAfter } from "../../functions/connectors/sql/dialects/pages.ts";
-import { parseRequest } from "../../functions/workflow/request.ts";
+import { parseRequest } from "../../functions/workflow/run/request.ts";
 import { ldap } from "../kit/company.js";
 import { reply, startFront, TOKEN } from "../kit/scim/front.js";
 import { all, openDirectory } from "../kit/site.js";

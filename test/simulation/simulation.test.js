@@ -33,13 +33,13 @@ const SAFEGUARDS = {
     caughtBy: /had not left|not by its owner|second/,
   },
   "the ambiguity check": {
-    file: "engine/join.ts",
+    file: "engine/joining/join.ts",
     text: "holders?.parties.length === 1 && !holders.crowded ? holders.parties[0] : undefined",
     replacement: "holders?.parties[0]",
     caughtBy: /not ours/,
   },
   "the echo guard": {
-    file: "engine/echo.ts",
+    file: "engine/staging/echo.ts",
     text: "if (!object.ours) return false;",
     replacement: "return false;",
     caughtBy: /the model has/,

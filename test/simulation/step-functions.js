@@ -1,7 +1,7 @@
 import { RejoinError } from "../../functions/model/errors.ts";
 import { advance } from "../../functions/workflow/advance.ts";
 import { begin } from "../../functions/workflow/begin/begin.ts";
-import { report } from "../../functions/workflow/report.ts";
+import { report } from "../../functions/workflow/report/report.ts";
 import { work } from "../../functions/workflow/work.ts";
 
 const ATTEMPTS = 3;

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { openOverlayHome } from "../../functions/store/embedded/overlay.ts";
 import { advance } from "../../functions/workflow/advance.ts";
 import { begin } from "../../functions/workflow/begin/begin.ts";
-import { report as summarize } from "../../functions/workflow/report.ts";
+import { report as summarize } from "../../functions/workflow/report/report.ts";
 import { work } from "../../functions/workflow/work.ts";
 import { accountRules, employee, hrFile, staff } from "../kit/company.js";
 import { dyingAt } from "../kit/dying.js";

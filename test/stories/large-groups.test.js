@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { MANY_REFERENCES } from "../../functions/engine/consequences.ts";
-import { VALUES_IN_A_WRITE } from "../../functions/engine/members.ts";
+import { VALUES_IN_A_WRITE } from "../../functions/engine/accounts/members.ts";
+import { MANY_REFERENCES } from "../../functions/engine/follow-up/consequences.ts";
 import { expectAtRest, recordedRun } from "../kit/at-rest.js";
 import { dnOf, group, numbered, people, person, twoTrees } from "../kit/groups.js";
 import { hasSlapd } from "../kit/slapd.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { isNumbered, numbered } from "../../functions/engine/numbering.ts";
+import { isNumbered, numbered } from "../../functions/engine/accounts/numbering.ts";
 import { expectAtRest } from "../kit/at-rest.js";
 import { employee, hrToDirectory } from "../kit/company.js";
 import { openSite } from "../kit/site.js";

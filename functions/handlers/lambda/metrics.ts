@@ -1,7 +1,7 @@
 import { Metrics } from "@aws-lambda-powertools/metrics";
 import type { Report } from "../../model/run.ts";
+import { sumOf } from "../../workflow/ledger/tally.ts";
 import type { Watched } from "../../workflow/poll/watch.ts";
-import { sumOf } from "../../workflow/tally.ts";
 import { variable } from "./deployment.ts";
 import { type Dimensions, type MetricName, NAMESPACE, UNITS } from "./metric-names.ts";
 

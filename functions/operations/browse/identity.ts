@@ -1,10 +1,10 @@
 import type { Space, Topology } from "../../config/topology.ts";
-import { nameOf } from "../../engine/facts.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import type { Identity } from "../../model/records.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { type ExplainedIdentity, explainIdentity } from "../explain/explain.ts";
 import { inquiryIntoIdentity } from "../explain/inquiry.ts";
 import { NotFound } from "../refusals.ts";

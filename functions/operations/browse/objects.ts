@@ -1,6 +1,6 @@
 import type { Space, Topology } from "../../config/topology.ts";
 import { isDigest } from "../../connectors/secret-key.ts";
-import { nameOf } from "../../engine/facts.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { LANES } from "../../model/ids.ts";
 import { faultOf } from "../../model/limits.ts";
 import type { Ruling } from "../../model/manual-join.ts";
@@ -9,8 +9,8 @@ import { fold, isBytes } from "../../model/values.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects, objectPartition } from "../../store/records/objects.ts";
 import type { Item, Table } from "../../store/table.ts";
-import { ownersOf } from "../../workflow/links.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { ownersOf } from "../../workflow/batch/links.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { excerptOf } from "../excerpts.ts";
 import { inquiryIntoObject } from "../explain/inquiry.ts";
 import { explainObject, whatStops } from "../explain/object.ts";

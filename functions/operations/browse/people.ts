@@ -3,7 +3,7 @@ import { LANES } from "../../model/ids.ts";
 import type { Identity } from "../../model/records.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import type { Item } from "../../store/table.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { collect, START, stretchesOf } from "../paging.ts";
 import { findIndexed } from "../search/find.ts";
 import { sieveFor } from "../search/scan.ts";

@@ -1,9 +1,14 @@
-import { isTarget } from "../../engine/consequences.ts";
-import { type Assessment, assess, reactionFor, type Subject } from "../../engine/export-flow.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { exportsOf } from "../../engine/mirror.ts";
-import { isEntitled } from "../../engine/scope.ts";
-import { endOfGrace } from "../../engine/timers.ts";
+import {
+  type Assessment,
+  assess,
+  reactionFor,
+  type Subject,
+} from "../../engine/accounts/export-flow.ts";
+import { exportsOf } from "../../engine/accounts/mirror.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
+import { isEntitled } from "../../engine/rules/scope.ts";
+import { endOfGrace } from "../../engine/rules/timers.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { isFact } from "../../model/facts.ts";
 import type { Link, StagedObject } from "../../model/records.ts";

@@ -1,6 +1,6 @@
 import type { Space } from "../../config/topology.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { identifyingTerms, joinTerms } from "../../engine/terms.ts";
+import { identifyingTerms, joinTerms } from "../../engine/joining/terms.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import type { InboxItem } from "../../model/inbox.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getConsents } from "../../store/records/consents.ts";
@@ -8,9 +8,9 @@ import { itemId, itemKey } from "../../store/records/inbox.ts";
 import { getById } from "../../store/records/json.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { TOPICS } from "../../workflow/cases.ts";
-import { accountsOf } from "../../workflow/links.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { TOPICS } from "../../workflow/batch/cases.ts";
+import { accountsOf } from "../../workflow/batch/links.ts";
 import type { Inquiry } from "./reasons.ts";
 
 // Finds the inbox items around a subject without a pass over the inbox: its own by their ids, and

@@ -1,13 +1,13 @@
 import type { Space } from "../../config/topology.ts";
-import { nameOf, readable } from "../../engine/facts.ts";
-import { reactionOf } from "../../engine/import-flow.ts";
-import { match } from "../../engine/join.ts";
-import { labelOf } from "../../engine/labels.ts";
+import { match } from "../../engine/joining/join.ts";
+import { nameOf, readable } from "../../engine/values/facts.ts";
+import { reactionOf } from "../../engine/values/import-flow.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import type { StagedObject } from "../../model/records.ts";
 import { getConsents } from "../../store/records/consents.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
-import { typeNamed } from "../../workflow/batch.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
 import { Neighbourhood } from "../../workflow/joining/neighbourhood.ts";
 import { type Excerpt, excerptOf, labelsOf } from "../excerpts.ts";
 import {

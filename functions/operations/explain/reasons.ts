@@ -1,5 +1,5 @@
 import type { Space, Topology } from "../../config/topology.ts";
-import { isRelease, verdictOn } from "../../engine/brake.ts";
+import { isRelease, verdictOn } from "../../engine/brake/verdicts.ts";
 import type { Ask } from "../../model/approval.ts";
 import type { Checkpost } from "../../model/hazard.ts";
 import { spaceId } from "../../model/ids.ts";

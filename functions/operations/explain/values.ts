@@ -1,6 +1,6 @@
 import type { IdentityType, MetaverseAttribute, Space } from "../../config/topology.ts";
-import { reactionOf } from "../../engine/import-flow.ts";
-import { attributeNamed, negotiates, originOf, valuesOf } from "../../engine/precedence.ts";
+import { reactionOf } from "../../engine/values/import-flow.ts";
+import { attributeNamed, negotiates, originOf, valuesOf } from "../../engine/values/precedence.ts";
 import type { Consents } from "../../model/approval.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import { isFact } from "../../model/facts.ts";

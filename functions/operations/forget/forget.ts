@@ -1,4 +1,4 @@
-import { nameOf } from "../../engine/facts.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Identity } from "../../model/records.ts";
 import { sweepAllChunks } from "../../store/chunked/tidy.ts";
@@ -8,8 +8,8 @@ import { enterNow } from "../../store/records/journal.ts";
 import { remove } from "../../store/records/json.ts";
 import { removeSavedChanges, scanPlanHeads } from "../../store/records/plans.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { asFound, soleIdentity } from "../search.ts";
 import type { Site } from "../site.ts";
 import { withLease } from "../with-lease.ts";

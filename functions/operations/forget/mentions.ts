@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { isMembership } from "../../engine/members.ts";
+import { isMembership } from "../../engine/accounts/members.ts";
 import { dnKey } from "../../model/dn.ts";
 import { subjectsOf } from "../../model/facts.ts";
 import { connectorOf } from "../../model/ids.ts";

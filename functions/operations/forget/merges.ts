@@ -1,5 +1,5 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
-import { attributeNamed, valuesOf } from "../../engine/precedence.ts";
+import { attributeNamed, valuesOf } from "../../engine/values/precedence.ts";
 import type { Happening, JournalEntry } from "../../model/journal.ts";
 import { isProjection } from "../../model/manual-join.ts";
 import { type Attributes, except, union, type Value } from "../../model/values.ts";

@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { nameOf } from "../../engine/facts.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { spaceId } from "../../model/ids.ts";
 import type { InboxItem } from "../../model/inbox.ts";
 import type { Ruling } from "../../model/manual-join.ts";
@@ -9,7 +9,7 @@ import { put, remove } from "../../store/records/json.ts";
 import { putRuling } from "../../store/records/manual-joins.ts";
 import { objectPartition } from "../../store/records/objects.ts";
 import type { Item, Write } from "../../store/table.ts";
-import { ownersOf } from "../../workflow/links.ts";
+import { ownersOf } from "../../workflow/batch/links.ts";
 import { type Erasure, FORGOTTEN } from "./journal.ts";
 import type { Mentions } from "./mentions.ts";
 import { less } from "./merges.ts";

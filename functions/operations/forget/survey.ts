@@ -1,4 +1,4 @@
-import { isUniqueTerm, objectTerms } from "../../engine/terms.ts";
+import { isUniqueTerm, objectTerms } from "../../engine/joining/terms.ts";
 import type { Reversal } from "../../model/reversal.ts";
 import { put, remove } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";

@@ -1,14 +1,14 @@
 import type { IdentityType, Space, Topology } from "../../config/topology.ts";
-import { nameKey } from "../../engine/terms.ts";
+import { nameKey } from "../../engine/joining/terms.ts";
 import type { JournalEntry } from "../../model/journal.ts";
 import type { Identity } from "../../model/records.ts";
 import { type Attributes, NO_VALUES, type Value } from "../../model/values.ts";
 import { historyOf } from "../../store/records/journal.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { ownersOf } from "../../workflow/links.ts";
-import { objectsNamed } from "../../workflow/names.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { ownersOf } from "../../workflow/batch/links.ts";
+import { objectsNamed } from "../../workflow/batch/names.ts";
 
 /** All that is still known of a departed person, and so all that a mention can be known by. */
 export interface Traces {

@@ -1,9 +1,9 @@
 import type { Flow } from "../../config/rules.ts";
 import type { IdentityType, Space } from "../../config/topology.ts";
-import { excerptOf } from "../../engine/excerpts.ts";
-import { nameOf, readable } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import { excerptOf } from "../../engine/brake/excerpts.ts";
+import { nameOf, readable } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import { spaceId } from "../../model/ids.ts";
 import type { AmbiguousItem, InboxItem } from "../../model/inbox.ts";
@@ -12,7 +12,7 @@ import { type Attributes, fold, NO_VALUES, sameValues, type Value } from "../../
 import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
 import type { Site } from "../site.ts";
 
 /** The one who waits beside the candidates, as the state has them now. */

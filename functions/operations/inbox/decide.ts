@@ -1,4 +1,4 @@
-import { mayAnswer } from "../../engine/approvals.ts";
+import { mayAnswer } from "../../engine/rules/approvals.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type {
   AmbiguousItem,

@@ -1,4 +1,4 @@
-import { labelOf } from "../../engine/labels.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { InboxItem, ShownChange } from "../../model/inbox.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import type { Site } from "../site.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { RejoinError } from "../../model/errors.ts";
 import { getManifest } from "../../store/records/manifest.ts";
-import { connectorNamed } from "../../workflow/batch.ts";
+import { connectorNamed } from "../../workflow/batch/batch.ts";
 import type { Found, InboxFilter } from "../inbox.ts";
 import type { Site } from "../site.ts";
 

@@ -8,7 +8,7 @@ import {
 } from "../../store/records/journal.ts";
 import { scanItems } from "../../store/records/json.ts";
 import type { Item, Table } from "../../store/table.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { identityWithId } from "../browse/identity.ts";
 import { badCursor, collect, placeOf, type Stretch } from "../paging.ts";
 import type { Diff } from "../shapes/diff.ts";

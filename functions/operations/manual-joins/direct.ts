@@ -1,13 +1,13 @@
-import { refusalOf, type Scene } from "../../engine/directives.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
+import { refusalOf, type Scene } from "../../engine/joining/directives.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Directive } from "../../model/manual-join.ts";
 import { putDirective, scanDirectives } from "../../store/records/manual-joins.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
 import { sceneOf } from "../../workflow/directives/scene.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { Misuse } from "../refusals.ts";
 import type { Site } from "../site.ts";
 import { identityCalled, objectCalled } from "./naming.ts";

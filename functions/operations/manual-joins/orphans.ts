@@ -1,16 +1,16 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
-import { labelOf } from "../../engine/labels.ts";
-import type { Likeness } from "../../engine/likeness.ts";
-import { type Profile, profileOfIdentity, profileOfObject } from "../../engine/profile.ts";
-import { hasVanished } from "../../engine/scope.ts";
-import { type Person, Suspects } from "../../engine/suspects.ts";
+import type { Likeness } from "../../engine/joining/likeness.ts";
+import { type Profile, profileOfIdentity, profileOfObject } from "../../engine/joining/profile.ts";
+import { type Person, Suspects } from "../../engine/joining/suspects.ts";
+import { hasVanished } from "../../engine/rules/scope.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import { scanIdentities } from "../../store/records/identities.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { scanObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { ownersOf } from "../../workflow/links.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { ownersOf } from "../../workflow/batch/links.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import type { Site } from "../site.ts";
 import { spacesCalled } from "./naming.ts";
 

@@ -1,15 +1,15 @@
-import { isTarget } from "../../engine/consequences.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
 import {
   endedBy,
   type Holding,
   isOnlySource,
   mistakenWrites,
   type Scene,
-} from "../../engine/directives.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { unmerged } from "../../engine/unmerge.ts";
+} from "../../engine/joining/directives.ts";
+import { unmerged } from "../../engine/joining/unmerge.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { isFact } from "../../model/facts.ts";
 import { isProjection } from "../../model/manual-join.ts";
 import { changedAttributes } from "../../model/values.ts";

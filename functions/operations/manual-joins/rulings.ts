@@ -1,11 +1,11 @@
 import type { Space } from "../../config/topology.ts";
-import { labelOf } from "../../engine/labels.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { Directive, Ruling } from "../../model/manual-join.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { scanDirectives, scanRulings } from "../../store/records/manual-joins.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import type { Site } from "../site.ts";
 import { spacesCalled } from "./naming.ts";
 

@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { isSource, isTarget } from "../../engine/consequences.ts";
+import { isSource, isTarget } from "../../engine/follow-up/consequences.ts";
 import { type Census, pipelineId, type Way, wayOf } from "../../model/census.ts";
 import { SWEEPS } from "../../model/work.ts";
 import { getReadState, noticedAt } from "../../store/records/reads.ts";

@@ -1,11 +1,11 @@
 import type { Space } from "../../config/topology.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { Home } from "../../store/home.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { scanObjects } from "../../store/records/objects.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { ownersOf } from "../../workflow/links.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { ownersOf } from "../../workflow/batch/links.ts";
 import type { Site } from "../site.ts";
 
 export interface Account {

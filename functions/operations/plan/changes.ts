@@ -1,10 +1,10 @@
 import type { Space } from "../../config/topology.ts";
-import { netNaming, savedChange } from "../../engine/plan-net-change.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import { netNaming, savedChange } from "../../engine/plans/net-change.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Change } from "../../model/change.ts";
 import { changedAttributes } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import { typeNamed } from "../../workflow/batch.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
 import { type ShownValue, shown } from "../shown-values.ts";
 import type { Site } from "../site.ts";
 import type { Account } from "./accounts.ts";

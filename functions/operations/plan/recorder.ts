@@ -1,14 +1,14 @@
 import type { ConnectorPlan, Space, Topology } from "../../config/topology.ts";
 import type { Connector } from "../../connectors/contract.ts";
-import type { Step } from "../../engine/plan-net-change.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import type { Step } from "../../engine/plans/net-change.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Change, Outcome } from "../../model/change.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
-import { typeNamed } from "../../workflow/batch.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { accountsOf } from "../../workflow/batch/links.ts";
 import type { Sent } from "../../workflow/export/record.ts";
-import { accountsOf } from "../../workflow/links.ts";
 import type { StandIn } from "../run.ts";
 import { Trails } from "./trails.ts";
 

@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { isTarget } from "../../engine/consequences.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
 import type { SavedChange } from "../../model/plan.ts";
 import type { Report } from "../../model/run.ts";
 import type { Home } from "../../store/home.ts";

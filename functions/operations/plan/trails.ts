@@ -1,6 +1,6 @@
 import type { Space } from "../../config/topology.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { extended, type Step, type Trail } from "../../engine/plan-net-change.ts";
+import { extended, type Step, type Trail } from "../../engine/plans/net-change.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { getById, put, remove, scan } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { Key, Table, Write } from "../../store/table.ts";

@@ -1,12 +1,12 @@
 import { tryExpression } from "../../config/trial.ts";
 import { isDigest } from "../../connectors/secret-key.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { fact } from "../../model/facts.ts";
 import type { Attributes } from "../../model/values.ts";
-import { typeNamed } from "../../workflow/batch.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { identityWithId } from "../browse/identity.ts";
 import { objectWithAnchor, spaceWithId } from "../browse/objects.ts";
 import { excerptOf, SECRET } from "../excerpts.ts";

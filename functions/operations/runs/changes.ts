@@ -10,7 +10,7 @@ import {
 import { scanItems } from "../../store/records/json.ts";
 import type { Table } from "../../store/table.ts";
 import { CLOCK_SKEW_MS } from "../../workflow/restore/undoable.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { diffsOf } from "../journal/diffs.ts";
 import { connectorsIn, keptSince } from "../journal/journal.ts";
 import { badCursor, collect, placeOf, type Stretch } from "../paging.ts";

@@ -3,8 +3,8 @@ import { type RunRecord, WORK_PHASES, type WorkPhase } from "../../model/run.ts"
 import { pausedConnectors } from "../../store/records/connectors.ts";
 import { headwayOf } from "../../store/records/headway.ts";
 import { backlogOf, listName, listsWithWork } from "../../store/records/work.ts";
-import { includesPhase } from "../../workflow/request.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { includesPhase } from "../../workflow/run/request.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import { PHASES, type Turn, turnsOf } from "../../workflow/schedule.ts";
 import type { PhaseProgress } from "../shapes/runs.ts";
 import type { Site } from "../site.ts";

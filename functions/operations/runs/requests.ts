@@ -2,7 +2,7 @@ import { RejoinError } from "../../model/errors.ts";
 import type { Undo } from "../../model/reversal.ts";
 import type { RunRequest } from "../../model/run.ts";
 import { getManifest } from "../../store/records/manifest.ts";
-import { parseRequest } from "../../workflow/request.ts";
+import { parseRequest } from "../../workflow/run/request.ts";
 import type { Site } from "../site.ts";
 import { runDetail } from "./history.ts";
 

@@ -1,7 +1,7 @@
 import type { IdentityType, Space, Topology } from "../../config/topology.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { joinTerms, keyTerm, nameKey, uniqueTerm } from "../../engine/terms.ts";
+import { joinTerms, keyTerm, nameKey, uniqueTerm } from "../../engine/joining/terms.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { projectedId } from "../../model/ids.ts";
 import { faultOf } from "../../model/limits.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
@@ -10,8 +10,8 @@ import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { holdersByTerm, idsByTerm } from "../../store/records/term-index.ts";
 import type { Table } from "../../store/table.ts";
-import { ownersOf } from "../../workflow/links.ts";
-import { objectsNamed } from "../../workflow/names.ts";
+import { ownersOf } from "../../workflow/batch/links.ts";
+import { objectsNamed } from "../../workflow/batch/names.ts";
 import { identitiesMentioning, objectsMentioning } from "./scan.ts";
 
 /** What a query names: identities, and objects that are linked to nobody. */

@@ -7,8 +7,8 @@ import {
 } from "@aws-sdk/client-sfn";
 import * as z from "zod";
 import { CLIENT_SETTINGS } from "../../connectors/aws/client-settings.ts";
-import { messageIn } from "../../workflow/failure.ts";
 import type { Job } from "../../workflow/payload.ts";
+import { messageIn } from "../../workflow/run/failure.ts";
 
 export type ExecutionState =
   /** `unseen`: Step Functions may take a moment to show an execution that it has started. */

@@ -1,7 +1,7 @@
 import { explain } from "../../connectors/aws/failure.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { RunRequest } from "../../model/run.ts";
-import { newRunId } from "../../workflow/run-id.ts";
+import { newRunId } from "../../workflow/run/run-id.ts";
 import { Executions } from "./executions.ts";
 
 /** Step Functions may take this long to show an execution that it has started. */

@@ -10,7 +10,7 @@ import {
 } from "../../store/records/findings.ts";
 import { scan } from "../../store/records/json.ts";
 import type { Item, Table } from "../../store/table.ts";
-import { newRunId } from "../../workflow/run-id.ts";
+import { newRunId } from "../../workflow/run/run-id.ts";
 import { collect, stretchesOf } from "../paging.ts";
 import { Conflict, NotFound } from "../refusals.ts";
 import type { Page, Paging } from "../shapes/page.ts";

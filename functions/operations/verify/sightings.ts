@@ -1,15 +1,15 @@
 import type { ConnectorPlan, Space } from "../../config/topology.ts";
 import type { Connector, Mark } from "../../connectors/contract.ts";
-import { lacksAccount } from "../../engine/provisioning.ts";
-import { stage } from "../../engine/staging.ts";
+import { lacksAccount } from "../../engine/accounts/provisioning.ts";
+import { stage } from "../../engine/staging/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getIdentities, scanIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { changedSince } from "../../store/records/recent.ts";
 import type { Table } from "../../store/table.ts";
-import { accountsOf, ownersOf } from "../../workflow/links.ts";
-import { RollCall } from "../../workflow/roll-call.ts";
+import { accountsOf, ownersOf } from "../../workflow/batch/links.ts";
+import { RollCall } from "../../workflow/batch/roll-call.ts";
 import type { Sighting } from "./drift.ts";
 
 const BATCH_SIZE = 1000;

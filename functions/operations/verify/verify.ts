@@ -1,7 +1,7 @@
 import type { ConnectorPlan } from "../../config/topology.ts";
 import { Connections } from "../../connectors/connections.ts";
-import { isTarget } from "../../engine/consequences.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Findings } from "../../model/findings.ts";
 import { type Activity, listActivity, WINDOW_MS } from "../../store/records/activity.ts";
@@ -15,10 +15,10 @@ import {
   putInSyncAt,
   putLastVerification,
 } from "../../store/records/verification.ts";
-import { typeNamed } from "../../workflow/batch.ts";
+import { typeNamed } from "../../workflow/batch/batch.ts";
 import { inboundViews } from "../../workflow/references/inbound.ts";
 import { outboundViews } from "../../workflow/references/outbound.ts";
-import { topologyInForce } from "../../workflow/retired.ts";
+import { topologyInForce } from "../../workflow/run/retired.ts";
 import type { Site } from "../site.ts";
 import { closeFindings, openFindings, Rows } from "../tasks/findings.ts";
 import { type Branch, Branches } from "./branches.ts";

@@ -5,7 +5,7 @@ import type { Report } from "../../model/run.ts";
 import { dropOutdatedMarks, markAnnounced, unannounced } from "../../store/records/announced.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
 import type { Table } from "../../store/table.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 import { Announcement, type WaitingItem } from "./message.ts";
 
 export const ANNOUNCE_AGAIN_MS = 5 * 60_000;

@@ -1,11 +1,11 @@
-import { hasApprovals, outcomeOf } from "../../engine/approvals.ts";
+import { hasApprovals, outcomeOf } from "../../engine/rules/approvals.ts";
 import type { Ask, Consents } from "../../model/approval.ts";
 import { spaceId } from "../../model/ids.ts";
 import type { ApprovalItem, Decision, InboxItem } from "../../model/inbox.ts";
 import { consentsKey } from "../../store/records/consents.ts";
 import { getDecisions, itemKey, putItem } from "../../store/records/inbox.ts";
 import { getById, put } from "../../store/records/json.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 
 type Conclusion = readonly [item: ApprovalItem, answer: NonNullable<Ask["answer"]>];
 

@@ -1,4 +1,4 @@
-import { distinctPolicies } from "../../engine/approvals.ts";
+import { distinctPolicies } from "../../engine/rules/approvals.ts";
 import type { Ask, Consents } from "../../model/approval.ts";
 import type { Change } from "../../model/change.ts";
 import type { Retry, ShownChange } from "../../model/inbox.ts";
@@ -6,7 +6,7 @@ import { isSameRecord } from "../../model/records.ts";
 import { consentsKey, type Way } from "../../store/records/consents.ts";
 import { itemKey, markedItemId, putItem } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 
 /** What the rules now ask about one object or identity. */
 export interface Request {

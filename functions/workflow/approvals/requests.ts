@@ -1,14 +1,14 @@
-import { hasApprovals, isWithheld } from "../../engine/approvals.ts";
-import type { Warrant } from "../../engine/consequences.ts";
-import type { Subject } from "../../engine/export-flow.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { type Meeting, type Resolve, reactionOf } from "../../engine/import-flow.ts";
-import { labelOf } from "../../engine/labels.ts";
-import type { InboundView } from "../../engine/lifecycle.ts";
+import type { Subject } from "../../engine/accounts/export-flow.ts";
+import type { Warrant } from "../../engine/follow-up/consequences.ts";
+import type { InboundView } from "../../engine/joining/links.ts";
+import { hasApprovals, isWithheld } from "../../engine/rules/approvals.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { type Meeting, type Resolve, reactionOf } from "../../engine/values/import-flow.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import { splitDn } from "../../model/dn.ts";
 import { fact } from "../../model/facts.ts";
 import type { StagedObject } from "../../model/records.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 import { ask, type Request } from "./ask.ts";
 import { shownChanges } from "./shown-changes.ts";
 

@@ -1,6 +1,6 @@
 import type { Flow } from "../../config/rules.ts";
-import { excerptOf } from "../../engine/excerpts.ts";
-import type { Resolve } from "../../engine/import-flow.ts";
+import { excerptOf } from "../../engine/brake/excerpts.ts";
+import type { Resolve } from "../../engine/values/import-flow.ts";
 import type { Ask } from "../../model/approval.ts";
 import { fact } from "../../model/facts.ts";
 import type { ShownChange } from "../../model/inbox.ts";

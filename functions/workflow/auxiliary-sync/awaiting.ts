@@ -1,13 +1,13 @@
-import { hasApprovals } from "../../engine/approvals.ts";
-import type { Subject } from "../../engine/export-flow.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { asksForAccount, isOwedAccount, lacksAccount } from "../../engine/provisioning.ts";
+import type { Subject } from "../../engine/accounts/export-flow.ts";
+import { asksForAccount, isOwedAccount, lacksAccount } from "../../engine/accounts/provisioning.ts";
+import { hasApprovals } from "../../engine/rules/approvals.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { askForExport } from "../approvals/requests.ts";
-import { type Batch, idsIn } from "../batch.ts";
-import { itemsOn } from "../cases.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
+import { itemsOn } from "../batch/cases.ts";
 import { outboundViews } from "../references/outbound.ts";
 
 /** Those of a batch who are to get an account: some are out of scope, or have left, joined or become ambiguous. */

@@ -1,10 +1,10 @@
-import { isWatched } from "../../engine/brake.ts";
-import type { Subject } from "../../engine/export-flow.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { uniqueWishes } from "../../engine/provisioning.ts";
+import type { Subject } from "../../engine/accounts/export-flow.ts";
+import { uniqueWishes } from "../../engine/accounts/provisioning.ts";
+import { isWatched } from "../../engine/brake/verdicts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { Hazard } from "../../model/hazard.ts";
 import { type Identity, type Provisional, withKey } from "../../model/records.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { chooseAsPlanned } from "../plan/unique.ts";
 import { Holds } from "../restore/holds.ts";

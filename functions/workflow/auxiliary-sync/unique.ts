@@ -1,13 +1,13 @@
 import type { Flow } from "../../config/rules.ts";
-import { numbered } from "../../engine/numbering.ts";
-import { uniqueTerm } from "../../engine/terms.ts";
+import { numbered } from "../../engine/accounts/numbering.ts";
+import { uniqueTerm } from "../../engine/joining/terms.ts";
 import type { Identity } from "../../model/records.ts";
 import { fold, type Value } from "../../model/values.ts";
 import { put } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { getSuffixes, suffixKey } from "../../store/records/suffixes.ts";
 import { type Holder, holdersByTerm } from "../../store/records/term-index.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 
 /** An identity's wish for a value that nobody else has or ever had. */
 export interface Wish {

@@ -1,4 +1,4 @@
-import { NEW_GATE, withVerdict } from "../../engine/brake.ts";
+import { NEW_GATE, withVerdict } from "../../engine/brake/verdicts.ts";
 import { spaceId } from "../../model/ids.ts";
 import type { Decision, ErrorItem, HeldItem } from "../../model/inbox.ts";
 import type { Happening } from "../../model/journal.ts";
@@ -13,7 +13,7 @@ import {
 } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import { countVotes } from "../approvals/answer.ts";
-import { type Context, inSpace, type SpaceContext } from "../batch.ts";
+import { type Context, inSpace, type SpaceContext } from "../batch/batch.ts";
 import { stepThatCounts } from "../brake/posts.ts";
 import { applyDirective } from "../directives/apply.ts";
 import { settleJoin } from "../joining/answer.ts";

@@ -4,12 +4,12 @@ import type { StepName } from "../../model/work.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import { getManifest, type KnownSpace, putManifest } from "../../store/records/manifest.ts";
 import { hasObjects, objectKey } from "../../store/records/objects.ts";
-import { type Context, spaceNamed, typeNamed } from "../batch.ts";
-import { contextFor } from "../context.ts";
+import { type Context, spaceNamed, typeNamed } from "../batch/batch.ts";
 import type { Run } from "../payload.ts";
 import { discardUnfinishedRead } from "../poll/full-read.ts";
 import { Spooler } from "../poll/spooler.ts";
-import { withRetired } from "../retired.ts";
+import { contextFor } from "../run/open-context.ts";
+import { withRetired } from "../run/retired.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** Several buckets make one batch of a sweep, whatever the size of the space. */

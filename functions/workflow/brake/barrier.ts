@@ -1,9 +1,9 @@
-import { isCounted, isRelease, restamp, verdictOn } from "../../engine/brake.ts";
+import { isCounted, isRelease, restamp, verdictOn } from "../../engine/brake/verdicts.ts";
 import type { Checkpost, Gates, Hazard, HazardKind, Proposal } from "../../model/hazard.ts";
 import type { Task } from "../../model/work.ts";
 import { getGates, getProposals, proposalKey } from "../../store/records/brake.ts";
 import { put } from "../../store/records/json.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { momentOf } from "../payload.ts";
 import { POSTS } from "./posts.ts";
 

@@ -9,7 +9,7 @@ import {
   recentCount,
   verdictOn,
   withVerdict,
-} from "../../engine/brake.ts";
+} from "../../engine/brake/verdicts.ts";
 import {
   type Checkpost,
   type Gate,
@@ -23,7 +23,7 @@ import { spaceId } from "../../model/ids.ts";
 import { gatesKey, getGates, scanProposals } from "../../store/records/brake.ts";
 import { itemKey, putItem, scanKinds } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 import { doubtAbout } from "./doubt.ts";
 import { Heap } from "./heap.ts";
 import { populationFor } from "./population.ts";

@@ -1,11 +1,11 @@
-import { isSource } from "../../engine/consequences.ts";
+import { isSource } from "../../engine/follow-up/consequences.ts";
 import { spaceId } from "../../model/ids.ts";
 import { except } from "../../model/values.ts";
 import { getItem } from "../../store/records/inbox.ts";
 import { anyHasOpenIntents } from "../../store/records/intents.ts";
 import { hasObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 import { rejectsItemId } from "../stage/close-read.ts";
 
 /** A reason not to believe that the objects missing from a read are gone. */

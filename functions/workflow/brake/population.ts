@@ -1,9 +1,9 @@
-import { isMembership } from "../../engine/members.ts";
+import { isMembership } from "../../engine/accounts/members.ts";
 import type { HazardKind } from "../../model/hazard.ts";
 import type { StagedObject } from "../../model/records.ts";
 import { scanObjects } from "../../store/records/objects.ts";
-import type { SpaceContext } from "../batch.ts";
-import { ownersOf } from "../links.ts";
+import type { SpaceContext } from "../batch/batch.ts";
+import { ownersOf } from "../batch/links.ts";
 
 /** How many objects or memberships a kind of hazard could hit, counted only as far as it matters. */
 export async function populationFor(

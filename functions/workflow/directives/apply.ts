@@ -1,10 +1,10 @@
-import { refusalOf } from "../../engine/directives.ts";
+import { refusalOf } from "../../engine/joining/directives.ts";
 import { ObjectError } from "../../model/errors.ts";
 import type { Directive } from "../../model/manual-join.ts";
 import { itemId, itemKey, putItem } from "../../store/records/inbox.ts";
 import { remove } from "../../store/records/json.ts";
 import { scanDirectives } from "../../store/records/manual-joins.ts";
-import { type Context, inSpace, type SpaceContext } from "../batch.ts";
+import { type Context, inSpace, type SpaceContext } from "../batch/batch.ts";
 import { isOutOfTime } from "../runtime.ts";
 import { carryOut } from "./carry-out.ts";
 import { sceneOf } from "./scene.ts";

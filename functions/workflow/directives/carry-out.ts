@@ -5,15 +5,15 @@ import {
   mistakenWrites,
   rulingAfter,
   type Scene,
-} from "../../engine/directives.ts";
-import { link } from "../../engine/lifecycle.ts";
-import { uniqueTerm } from "../../engine/terms.ts";
-import { unmerged } from "../../engine/unmerge.ts";
+} from "../../engine/joining/directives.ts";
+import { link } from "../../engine/joining/links.ts";
+import { uniqueTerm } from "../../engine/joining/terms.ts";
+import { unmerged } from "../../engine/joining/unmerge.ts";
 import { LINKED_BY_HAND, UNLINKING } from "../../model/manual-join.ts";
 import { getConsents } from "../../store/records/consents.ts";
 import { getRulings, putRuling } from "../../store/records/manual-joins.ts";
 import { ask } from "../approvals/ask.ts";
-import { inSpace, type SpaceContext } from "../batch.ts";
+import { inSpace, type SpaceContext } from "../batch/batch.ts";
 import { pair } from "../joining/pairing.ts";
 import { inboundViews } from "../references/inbound.ts";
 import { scheduleReversal } from "../restore/schedule.ts";

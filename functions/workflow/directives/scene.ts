@@ -1,7 +1,7 @@
 import type { Space } from "../../config/topology.ts";
-import type { Holding, Scene } from "../../engine/directives.ts";
-import { hasVanished } from "../../engine/scope.ts";
-import { tenureIn } from "../../engine/tenure.ts";
+import type { Holding, Scene } from "../../engine/joining/directives.ts";
+import { tenureIn } from "../../engine/joining/tenure.ts";
+import { hasVanished } from "../../engine/rules/scope.ts";
 import type { Directive } from "../../model/manual-join.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getConsents } from "../../store/records/consents.ts";
@@ -9,8 +9,8 @@ import { getIdentities } from "../../store/records/identities.ts";
 import { historyOf } from "../../store/records/journal.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { type Context, typeNamed } from "../batch.ts";
-import { accountsOf, ownersOf } from "../links.ts";
+import { type Context, typeNamed } from "../batch/batch.ts";
+import { accountsOf, ownersOf } from "../batch/links.ts";
 
 /** Loads what a directive is about: to check it when it is given, and again to carry it out. */
 export async function sceneOf(

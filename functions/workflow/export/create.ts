@@ -1,6 +1,6 @@
-import { creationFor } from "../../engine/provisioning.ts";
+import { creationFor } from "../../engine/accounts/provisioning.ts";
 import { awaitingAccounts, retryOf, towardsAccount } from "../auxiliary-sync/awaiting.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
 import { afterLooking, type Creating } from "./look-first.ts";

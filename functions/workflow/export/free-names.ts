@@ -1,12 +1,12 @@
-import { interimDn } from "../../engine/naming.ts";
-import { nameKey, nameTakenBy } from "../../engine/terms.ts";
+import { interimDn } from "../../engine/accounts/naming.ts";
+import { nameKey, nameTakenBy } from "../../engine/joining/terms.ts";
 import type { InboxItem } from "../../model/inbox.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
-import type { Batch } from "../batch.ts";
-import { itemsOn } from "../cases.ts";
-import { ownersOf } from "../links.ts";
-import { objectsNamed } from "../names.ts";
+import type { Batch } from "../batch/batch.ts";
+import { itemsOn } from "../batch/cases.ts";
+import { ownersOf } from "../batch/links.ts";
+import { objectsNamed } from "../batch/names.ts";
 import { failWrite, type Planned } from "./planned.ts";
 
 /** A longer circle of renames waits for a person. */

@@ -1,5 +1,5 @@
-import type { Batch } from "../batch.ts";
-import { objectsUnder } from "../names.ts";
+import type { Batch } from "../batch/batch.ts";
+import { objectsUnder } from "../batch/names.ts";
 import { failWrite, type Planned } from "./planned.ts";
 
 /** Keeps back the delete of each entry that has others under it. It is tried again as they go. */

@@ -1,19 +1,19 @@
-import { nameOf } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
 import {
   type Finding,
   findingFor,
   type Newcomer,
   probesFor,
   tellingTerms,
-} from "../../engine/sightings.ts";
+} from "../../engine/staging/sightings.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { Sighting } from "../../model/change.ts";
 import { except } from "../../model/values.ts";
 import { getDisowned } from "../../store/records/inbox.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
-import { type Batch, connectorNamed, reaching } from "../batch.ts";
+import { type Batch, connectorNamed, reaching } from "../batch/batch.ts";
 import { failWrite, type Planned } from "./planned.ts";
 
 export type Creating = Planned & Newcomer;

@@ -1,11 +1,11 @@
-import { labelOf } from "../../engine/labels.ts";
-import { mirroredDn, orphaned } from "../../engine/mirror.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { isOwedAccount } from "../../engine/provisioning.ts";
+import { mirroredDn, orphaned } from "../../engine/accounts/mirror.ts";
+import { isOwedAccount } from "../../engine/accounts/provisioning.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import type { Identity } from "../../model/records.ts";
 import { retryOf } from "../auxiliary-sync/awaiting.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import { outboundViews } from "../references/outbound.ts";
 
 /** Puts in the inbox each entry of a mirror that cannot be made because its parent has not been. */

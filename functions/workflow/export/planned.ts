@@ -1,8 +1,8 @@
-import { labelOf } from "../../engine/labels.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { Change } from "../../model/change.ts";
 import type { Retry } from "../../model/inbox.ts";
 import type { Task } from "../../model/work.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import type { Sent } from "./record.ts";
 
 /** A write that a batch means to send. */

@@ -1,12 +1,12 @@
-import { afterWrite, type Confirmation, netEffect } from "../../engine/confirmation.ts";
-import { isSource } from "../../engine/consequences.ts";
-import { attach, unlink } from "../../engine/lifecycle.ts";
-import { restoredCopy } from "../../engine/restored-copy.ts";
+import { isSource } from "../../engine/follow-up/consequences.ts";
+import { attach, unlink } from "../../engine/joining/links.ts";
+import { afterWrite, type Confirmation, netEffect } from "../../engine/staging/confirmation.ts";
+import { restoredCopy } from "../../engine/undo/restored-copy.ts";
 import type { Change } from "../../model/change.ts";
 import type { Identity, Intent, Link, StagedObject } from "../../model/records.ts";
 import type { Effect } from "../../model/run.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 
 export interface Sent {
   readonly intent: Intent;

@@ -6,8 +6,8 @@ import { RejoinError } from "../../model/errors.ts";
 import type { Identity, Intent, StagedObject } from "../../model/records.ts";
 import type { Value } from "../../model/values.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { connectorNamed, type SpaceContext } from "../batch.ts";
-import { absencesIn } from "../obstacles.ts";
+import { connectorNamed, type SpaceContext } from "../batch/batch.ts";
+import { absencesIn } from "../batch/obstacles.ts";
 import { isOutOfTime } from "../runtime.ts";
 
 interface Write {

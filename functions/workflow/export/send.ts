@@ -1,13 +1,19 @@
-import { happeningOfWrite } from "../../engine/happenings.ts";
-import { namingAttributes } from "../../engine/naming.ts";
-import { uniqueTerm } from "../../engine/terms.ts";
+import { namingAttributes } from "../../engine/accounts/naming.ts";
+import { happeningOfWrite } from "../../engine/follow-up/happenings.ts";
+import { uniqueTerm } from "../../engine/joining/terms.ts";
 import type { Outcome } from "../../model/change.ts";
 import { valuesIn, withoutValues } from "../../model/redaction.ts";
 import { intentPages } from "../../store/records/intents.ts";
 import { getLosses, lossKey } from "../../store/records/losses.ts";
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { OUT_OF_SCOPE } from "../auxiliary-sync/unique.ts";
-import { type Batch, BatchPostponed, ConnectorDown, connectorNamed, reaching } from "../batch.ts";
+import {
+  type Batch,
+  BatchPostponed,
+  ConnectorDown,
+  connectorNamed,
+  reaching,
+} from "../batch/batch.ts";
 import { withinPlan } from "../plan/gate.ts";
 import { withFreeNames } from "./free-names.ts";
 import { withoutParents } from "./leaves-first.ts";

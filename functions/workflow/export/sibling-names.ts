@@ -1,9 +1,9 @@
 import type { Space } from "../../config/topology.ts";
-import { namingAttributes, withNumberedName } from "../../engine/naming.ts";
-import { nameKey, nameTakenBy, uniqueTerm } from "../../engine/terms.ts";
+import { namingAttributes, withNumberedName } from "../../engine/accounts/naming.ts";
+import { nameKey, nameTakenBy, uniqueTerm } from "../../engine/joining/terms.ts";
 import { holdersByTerm } from "../../store/records/term-index.ts";
-import { type Batch, connectorNamed } from "../batch.ts";
-import { objectsNamed } from "../names.ts";
+import { type Batch, connectorNamed } from "../batch/batch.ts";
+import { objectsNamed } from "../batch/names.ts";
 import type { Planned } from "./planned.ts";
 
 /** The DN that a write takes, if that is one that gets a number where a sibling has it. */

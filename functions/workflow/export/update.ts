@@ -1,24 +1,24 @@
-import { isSource } from "../../engine/consequences.ts";
 import {
   type Assessment,
   assess,
   type OutboundView,
   type Subject,
-} from "../../engine/export-flow.ts";
-import { nameOf } from "../../engine/facts.ts";
+} from "../../engine/accounts/export-flow.ts";
+import { lacksAccount } from "../../engine/accounts/provisioning.ts";
 import {
   awaitedExcuses,
   excuse,
   excusesFor,
   hazardsOf,
   permittedWrite,
-} from "../../engine/hazards.ts";
-import { intentFor } from "../../engine/intent.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { attach } from "../../engine/lifecycle.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { lacksAccount } from "../../engine/provisioning.ts";
-import { awaitingTerm } from "../../engine/terms.ts";
+} from "../../engine/brake/hazards.ts";
+import { isSource } from "../../engine/follow-up/consequences.ts";
+import { attach } from "../../engine/joining/links.ts";
+import { awaitingTerm } from "../../engine/joining/terms.ts";
+import { intentFor } from "../../engine/staging/intent.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { type Identity, isSameRecord, type Link, type StagedObject } from "../../model/records.ts";
 import { union } from "../../model/values.ts";
 import type { Task } from "../../model/work.ts";
@@ -26,9 +26,9 @@ import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { ask } from "../approvals/ask.ts";
 import { askForExport } from "../approvals/requests.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
+import { accountsOf } from "../batch/links.ts";
 import { Barrier } from "../brake/barrier.ts";
-import { accountsOf } from "../links.ts";
 import { outboundViews } from "../references/outbound.ts";
 import { duringUndo, Holds } from "../restore/holds.ts";
 import { reportOrphans } from "./orphans.ts";

@@ -1,8 +1,8 @@
-import { nameOf } from "../../engine/facts.ts";
-import type { Ambiguity, Doubt, Party } from "../../engine/join.ts";
-import { labelOf } from "../../engine/labels.ts";
+import type { Ambiguity, Doubt, Party } from "../../engine/joining/join.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import type { Candidate, Retry } from "../../model/inbox.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import type { Neighbourhood } from "./neighbourhood.ts";
 
 const NAMED_IN_SUMMARY = 3;

@@ -1,6 +1,6 @@
-import { opposite } from "../../engine/join.ts";
-import { unlink } from "../../engine/lifecycle.ts";
-import { hasVanished } from "../../engine/scope.ts";
+import { opposite } from "../../engine/joining/join.ts";
+import { unlink } from "../../engine/joining/links.ts";
+import { hasVanished } from "../../engine/rules/scope.ts";
 import { ObjectError } from "../../model/errors.ts";
 import type { AmbiguousItem, Decision } from "../../model/inbox.ts";
 import { LINKED_BY_HAND } from "../../model/manual-join.ts";
@@ -9,8 +9,8 @@ import { getIdentities } from "../../store/records/identities.ts";
 import { disownedKey, getDisowned } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import type { SpaceContext } from "../batch.ts";
-import { accountsOf, ownersOf } from "../links.ts";
+import type { SpaceContext } from "../batch/batch.ts";
+import { accountsOf, ownersOf } from "../batch/links.ts";
 import { inboundViews } from "../references/inbound.ts";
 import { pair } from "./pairing.ts";
 

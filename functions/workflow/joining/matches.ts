@@ -1,7 +1,7 @@
-import { MANY_REFERENCES } from "../../engine/consequences.ts";
-import type { Match, Party } from "../../engine/join.ts";
+import { MANY_REFERENCES } from "../../engine/follow-up/consequences.ts";
+import type { Match, Party } from "../../engine/joining/join.ts";
 import type { Retry } from "../../model/inbox.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import { inboundViews } from "../references/inbound.ts";
 import { labelFor } from "./ambiguity.ts";
 import type { Neighbourhood } from "./neighbourhood.ts";

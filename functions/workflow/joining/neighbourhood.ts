@@ -1,8 +1,8 @@
-import { readable } from "../../engine/facts.ts";
-import { type Holders, type LookUp, opposite, type Party } from "../../engine/join.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { hasVanished, standingOf } from "../../engine/scope.ts";
-import { joinTerms } from "../../engine/terms.ts";
+import { type Holders, type LookUp, opposite, type Party } from "../../engine/joining/join.ts";
+import { joinTerms } from "../../engine/joining/terms.ts";
+import { hasVanished, standingOf } from "../../engine/rules/scope.ts";
+import { readable } from "../../engine/values/facts.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Ruling } from "../../model/manual-join.ts";
 import type { Identity, Side, StagedObject } from "../../model/records.ts";
 import type { Attributes } from "../../model/values.ts";
@@ -11,7 +11,7 @@ import { getDisowned } from "../../store/records/inbox.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
-import { accountsOf, ownersOf } from "../links.ts";
+import { accountsOf, ownersOf } from "../batch/links.ts";
 import type { Place } from "../references/referents.ts";
 
 /** A term with this many holders is ambiguous whoever they are. */

@@ -1,10 +1,10 @@
-import { isAborted } from "../../engine/import-flow.ts";
-import { type InboundView, link } from "../../engine/lifecycle.ts";
+import { type InboundView, link } from "../../engine/joining/links.ts";
+import { isAborted } from "../../engine/values/import-flow.ts";
 import { isProjection } from "../../model/manual-join.ts";
 import type { Identity, Link, StagedObject } from "../../model/records.ts";
 import { askForImport } from "../approvals/requests.ts";
-import type { SpaceContext } from "../batch.ts";
-import { hintedIdentity } from "../links.ts";
+import type { SpaceContext } from "../batch/batch.ts";
+import { hintedIdentity } from "../batch/links.ts";
 
 export interface Pair extends Pick<Link, "by" | "disabled"> {
   readonly object: StagedObject;

@@ -1,9 +1,9 @@
-import { nameOf } from "../../engine/facts.ts";
-import type { Party } from "../../engine/join.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { hasVanished } from "../../engine/scope.ts";
+import type { Party } from "../../engine/joining/join.ts";
+import { hasVanished } from "../../engine/rules/scope.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
 import { LINKED_BY_HAND } from "../../model/manual-join.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import { inboundViews } from "../references/inbound.ts";
 import type { Neighbourhood } from "./neighbourhood.ts";
 import { pair } from "./pairing.ts";

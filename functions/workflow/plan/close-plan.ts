@@ -1,17 +1,17 @@
 import type { Space } from "../../config/topology.ts";
-import { hasSameSource, isAsSeen, isFulfilled } from "../../engine/plan-gate.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { nameKey } from "../../engine/terms.ts";
+import { nameKey } from "../../engine/joining/terms.ts";
+import { hasSameSource, isAsSeen, isFulfilled } from "../../engine/plans/gate.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { REASONS, type Refusal, type SavedChange, type StoredChange } from "../../model/plan.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getProposals } from "../../store/records/brake.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { put } from "../../store/records/json.ts";
 import { getRefusals, refusalKey, savedChangesIn } from "../../store/records/plans.ts";
-import type { Batch } from "../batch.ts";
-import { itemsOn } from "../cases.ts";
-import { accountsOf } from "../links.ts";
-import { objectsNamed } from "../names.ts";
+import type { Batch } from "../batch/batch.ts";
+import { itemsOn } from "../batch/cases.ts";
+import { accountsOf } from "../batch/links.ts";
+import { objectsNamed } from "../batch/names.ts";
 
 /** The last step of a run under a plan: lists the planned changes that have not happened. */
 export async function closePlan(batch: Batch): Promise<void> {

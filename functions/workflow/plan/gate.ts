@@ -1,13 +1,13 @@
-import { nameOf } from "../../engine/facts.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { changeFor, objectionTo } from "../../engine/plan-gate.ts";
-import { mendingIn } from "../../engine/plan-mending.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import { changeFor, objectionTo } from "../../engine/plans/gate.ts";
+import { mendingIn } from "../../engine/plans/mending.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { digestOf } from "../../model/ids.ts";
 import type { SavedChange } from "../../model/plan.ts";
 import type { ListKind } from "../../model/work.ts";
 import { getSavedChanges } from "../../store/records/plans.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import type { Planned } from "../export/planned.ts";
 import { Refusals } from "./refusals.ts";
 

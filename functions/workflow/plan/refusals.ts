@@ -2,7 +2,7 @@ import type { Refusal, StoredChange } from "../../model/plan.ts";
 import type { ListKind, Task } from "../../model/work.ts";
 import { put } from "../../store/records/json.ts";
 import { getRefusals, refusalKey } from "../../store/records/plans.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 
 /** What one batch refuses under a plan. As in the inbox, what it does not refuse again is over. */
 export class Refusals {

@@ -11,7 +11,7 @@ import {
   scanPlanHeads,
   scanRefusals,
 } from "../../store/records/plans.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 
 // What the start and the end of a run do about stored plans.
 

@@ -1,13 +1,13 @@
-import { labelOf } from "../../engine/labels.ts";
-import { isNumbered } from "../../engine/numbering.ts";
-import { creationAmong, hasSameSource } from "../../engine/plan-gate.ts";
-import { valuesOf } from "../../engine/precedence.ts";
+import { isNumbered } from "../../engine/accounts/numbering.ts";
+import { creationAmong, hasSameSource } from "../../engine/plans/gate.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { REASONS, type SavedChange } from "../../model/plan.ts";
 import type { Identity } from "../../model/records.ts";
 import type { Value } from "../../model/values.ts";
 import { getSavedChanges } from "../../store/records/plans.ts";
 import { unrivalled, type Wish } from "../auxiliary-sync/unique.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { Refusals } from "./refusals.ts";
 
 /**

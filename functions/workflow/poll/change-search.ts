@@ -5,7 +5,7 @@ import { getGates } from "../../store/records/brake.ts";
 import { getRejects, type ReadState, withoutCheckpoint } from "../../store/records/reads.ts";
 import { listName, listsWithWork } from "../../store/records/work.ts";
 import type { Table } from "../../store/table.ts";
-import { spaceNamed } from "../batch.ts";
+import { spaceNamed } from "../batch/batch.ts";
 import type { Runtime } from "../runtime.ts";
 import { Fingerprint } from "./fingerprint.ts";
 import { Outbox } from "./outbox.ts";

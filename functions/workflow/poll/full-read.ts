@@ -9,7 +9,7 @@ import {
 } from "../../store/records/reads.ts";
 import { clearSpool } from "../../store/records/spool.ts";
 import { dropWork, listName, listsWithWork } from "../../store/records/work.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 import type { Runtime } from "../runtime.ts";
 import { Fingerprint } from "./fingerprint.ts";
 import { Spooler } from "./spooler.ts";

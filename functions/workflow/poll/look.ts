@@ -1,6 +1,6 @@
 import type { ConnectorPlan } from "../../config/topology.ts";
 import type { Connector } from "../../connectors/contract.ts";
-import { isTarget } from "../../engine/consequences.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
 import { CredentialsRejected, messageOf, RejoinError } from "../../model/errors.ts";
 import { getHealth, type Health, putHealth } from "../../store/records/connectors.ts";
 import { leaseHolder } from "../../store/records/lease.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Space } from "../../config/topology.ts";
 import type { Mark } from "../../connectors/contract.ts";
-import { stage, unusable } from "../../engine/staging.ts";
+import { stage, unusable } from "../../engine/staging/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import type { Home } from "../../store/home.ts";
 import { getObjects } from "../../store/records/objects.ts";

@@ -1,10 +1,10 @@
 import type { ConnectorPlan } from "../../config/topology.ts";
-import { isTarget } from "../../engine/consequences.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
 import { getHealth, putHealth } from "../../store/records/connectors.ts";
 import { anyHasOpenIntents } from "../../store/records/intents.ts";
 import { awaitsRun, getReadState, putReadState } from "../../store/records/reads.ts";
-import { ConnectorDown, type Context, connectorNamed, reaching } from "../batch.ts";
-import { keySuppliersOf } from "../obstacles.ts";
+import { ConnectorDown, type Context, connectorNamed, reaching } from "../batch/batch.ts";
+import { keySuppliersOf } from "../batch/obstacles.ts";
 import { queueChanges } from "./change-search.ts";
 import { readInFull } from "./full-read.ts";
 

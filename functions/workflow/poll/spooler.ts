@@ -1,10 +1,10 @@
 import type { Space } from "../../config/topology.ts";
 import type { Page } from "../../connectors/contract.ts";
-import { unusable } from "../../engine/staging.ts";
+import { unusable } from "../../engine/staging/staging.ts";
 import { BUCKETS, bucketOf, LANES } from "../../model/ids.ts";
 import { NO_REJECTS, putRejects, withRejects } from "../../store/records/reads.ts";
 import { spoolPages } from "../../store/records/spool.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 import { bucketTask } from "../stage/stage-buckets.ts";
 
 /** In characters of JSON. More makes fewer and fuller pages. */

@@ -1,13 +1,13 @@
 import type { ConnectorPlan, Space } from "../../config/topology.ts";
 import type { Gone, Sweep } from "../../connectors/contract.ts";
-import { unusable } from "../../engine/staging.ts";
-import { identifyingTerms } from "../../engine/terms.ts";
+import { identifyingTerms } from "../../engine/joining/terms.ts";
+import { unusable } from "../../engine/staging/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import { getObjects, scanObjects } from "../../store/records/objects.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
 import type { Table } from "../../store/table.ts";
-import { objectsNamed } from "../names.ts";
-import { RollCall } from "../roll-call.ts";
+import { objectsNamed } from "../batch/names.ts";
+import { RollCall } from "../batch/roll-call.ts";
 import { Fingerprint } from "./fingerprint.ts";
 import { type Outbox, textOf } from "./outbox.ts";
 

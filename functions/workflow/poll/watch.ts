@@ -1,4 +1,4 @@
-import { dueReason, lagSince } from "../../engine/due.ts";
+import { dueReason, lagSince } from "../../engine/follow-up/due.ts";
 import type { Report } from "../../model/run.ts";
 import { getHealth, pausedConnectors } from "../../store/records/connectors.ts";
 import { hasDecisions } from "../../store/records/inbox.ts";
@@ -7,7 +7,7 @@ import { getManifest } from "../../store/records/manifest.ts";
 import { awaitsRun, getReadState, noticedAt } from "../../store/records/reads.ts";
 import { latestRuns } from "../../store/records/runs.ts";
 import { getLastVerification } from "../../store/records/verification.ts";
-import { connectorNamed } from "../batch.ts";
+import { connectorNamed } from "../batch/batch.ts";
 import type { Runtime } from "../runtime.ts";
 import { type Look, look } from "./look.ts";
 

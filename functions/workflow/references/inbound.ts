@@ -1,12 +1,12 @@
 import type { Flow, Reference } from "../../config/rules.ts";
-import { spokenBy } from "../../engine/import-flow.ts";
-import { afterDelete, type InboundView } from "../../engine/lifecycle.ts";
+import { afterDelete, type InboundView } from "../../engine/joining/links.ts";
+import { spokenBy } from "../../engine/values/import-flow.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { except } from "../../model/values.ts";
 import { getConsents } from "../../store/records/consents.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import { type Batch, typeNamed } from "../batch.ts";
-import { accountsOf } from "../links.ts";
+import { type Batch, typeNamed } from "../batch/batch.ts";
+import { accountsOf } from "../batch/links.ts";
 import { type Answers, lookUpAll, recall } from "./recall.ts";
 import { type Place, referenceKey, referents, spacesFor } from "./referents.ts";
 

@@ -1,12 +1,12 @@
 import type { Reference } from "../../config/rules.ts";
-import type { OutboundView } from "../../engine/export-flow.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { referenceTo } from "../../engine/wakes.ts";
+import type { OutboundView } from "../../engine/accounts/export-flow.ts";
+import { referenceTo } from "../../engine/follow-up/wakes.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { PLACE } from "../../model/mirror.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { type Attributes, except, NO_VALUES } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import { type Batch, typeNamed } from "../batch.ts";
+import { type Batch, typeNamed } from "../batch/batch.ts";
 import { type Answers, lookUpAll, recall } from "./recall.ts";
 import { type Place, referenceKey, referents } from "./referents.ts";
 

@@ -1,6 +1,6 @@
-import { MANY_REFERENCES } from "../../engine/consequences.ts";
+import { MANY_REFERENCES } from "../../engine/follow-up/consequences.ts";
 import { getMemos, type Memo, putMemo } from "../../store/records/memos.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 
 /** So many records are loaded at a time, however large the group. */
 const LOOK_UPS_AT_ONCE = 5000;

@@ -1,13 +1,13 @@
 import type { Reference } from "../../config/rules.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { keyTerm, nameKey } from "../../engine/terms.ts";
+import { keyTerm, nameKey } from "../../engine/joining/terms.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Identity } from "../../model/records.ts";
 import { fold, type Value } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
-import { type SpaceContext, typeNamed } from "../batch.ts";
-import { ownersOf } from "../links.ts";
-import { objectsNamed } from "../names.ts";
+import { type SpaceContext, typeNamed } from "../batch/batch.ts";
+import { ownersOf } from "../batch/links.ts";
+import { objectsNamed } from "../batch/names.ts";
 
 /** Where references are resolved. It need not be in a run. */
 export type Place = Pick<SpaceContext, "table" | "topology" | "space" | "type" | "asOf"> &

@@ -1,12 +1,12 @@
 import type { Space } from "../../config/topology.ts";
-import { nameKey } from "../../engine/terms.ts";
+import { nameKey } from "../../engine/joining/terms.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import type { Reversal } from "../../model/reversal.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import type { SpaceContext } from "../batch.ts";
-import { accountsOf, ownersOf } from "../links.ts";
-import { objectsNamed } from "../names.ts";
+import type { SpaceContext } from "../batch/batch.ts";
+import { accountsOf, ownersOf } from "../batch/links.ts";
+import { objectsNamed } from "../batch/names.ts";
 
 /** An account, and the identity to record its writes for; or why it cannot be restored. */
 export type Whereabouts =

@@ -1,17 +1,17 @@
-import type { Assessment, Difference, OutboundView } from "../../engine/export-flow.ts";
-import { followingIn } from "../../engine/following.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { lacksAccount } from "../../engine/provisioning.ts";
-import { remainderOf, withoutRedo } from "../../engine/redo.ts";
-import type { StandingOf } from "../../engine/reversal-values.ts";
-import { isEntitled } from "../../engine/scope.ts";
+import type { Assessment, Difference, OutboundView } from "../../engine/accounts/export-flow.ts";
+import { followingIn } from "../../engine/accounts/following.ts";
+import { lacksAccount } from "../../engine/accounts/provisioning.ts";
+import { isEntitled } from "../../engine/rules/scope.ts";
+import { remainderOf, withoutRedo } from "../../engine/undo/redo.ts";
+import type { StandingOf } from "../../engine/undo/reversal-values.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { isToBeDeleted, type Reversal } from "../../model/reversal.ts";
 import { type Task, WHOLE_INBOX } from "../../model/work.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { standingsIn } from "./referents.ts";
 
 export interface Permit {

@@ -4,7 +4,7 @@ import type { Reversal } from "../../model/reversal.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
 import { getItem, itemKey, markedItemId, putItem, scanInbox } from "../../store/records/inbox.ts";
 import { putReversals, scanReversals } from "../../store/records/reversals.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 import { momentOf } from "../payload.ts";
 import { enqueueRestoration } from "./schedule.ts";
 

@@ -1,4 +1,4 @@
-import type { LaterWrite } from "../../engine/reversal-later.ts";
+import type { LaterWrite } from "../../engine/undo/reversal-later.ts";
 import { causeOf } from "../../model/reversal.ts";
 import { journalOf } from "../../store/records/journal.ts";
 import type { Table } from "../../store/table.ts";

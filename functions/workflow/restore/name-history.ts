@@ -1,7 +1,7 @@
 import { connectorOf } from "../../model/ids.ts";
 import type { JournalEntry } from "../../model/journal.ts";
 import { entriesOf } from "../../store/records/journal.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 
 /** By name, the identity that had it; or null, where it was given to someone only later. */
 export type Holders = Map<string, string | null>;

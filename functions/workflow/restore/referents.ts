@@ -1,14 +1,14 @@
 import type { Reference } from "../../config/rules.ts";
 import type { Space } from "../../config/topology.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import type { StandingOf } from "../../engine/reversal-values.ts";
-import { referenceTo } from "../../engine/wakes.ts";
+import { referenceTo } from "../../engine/follow-up/wakes.ts";
+import type { StandingOf } from "../../engine/undo/reversal-values.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { isWithin } from "../../model/dn.ts";
 import { isToBeDeleted, type Referent, type Reversal } from "../../model/reversal.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import { type SpaceContext, typeNamed } from "../batch.ts";
-import { objectsNamed } from "../names.ts";
+import { type SpaceContext, typeNamed } from "../batch/batch.ts";
+import { objectsNamed } from "../batch/names.ts";
 import { referenceKey, referents, spacesFor } from "../references/referents.ts";
 import { holdersAround } from "./name-history.ts";
 

@@ -1,17 +1,17 @@
+import { pointsToIdentityTerm } from "../../engine/joining/terms.ts";
 import {
   intentToRestore,
   progressOf,
   type Restoring,
   showsDisabled,
-} from "../../engine/restoration.ts";
-import { withEchoExpected } from "../../engine/restored-copy.ts";
-import { withHiddenRenames } from "../../engine/reversal-values.ts";
-import { pointsToIdentityTerm } from "../../engine/terms.ts";
+} from "../../engine/undo/restoration.ts";
+import { withEchoExpected } from "../../engine/undo/restored-copy.ts";
+import { withHiddenRenames } from "../../engine/undo/reversal-values.ts";
 import { type Identity, isSameRecord, withLink } from "../../model/records.ts";
 import { isToBeDeleted, NOT_RESTORED, type Part, type Reversal } from "../../model/reversal.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import type { Planned } from "../export/planned.ts";
 import { send } from "../export/send.ts";
 import { GONE, type Whereabouts, whereaboutsOf } from "./accounts.ts";

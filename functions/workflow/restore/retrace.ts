@@ -1,12 +1,12 @@
-import { withLaterWrite } from "../../engine/reversal-later.ts";
-import { isContinuedBy, type Written, withWrite } from "../../engine/reversal-net.ts";
+import { withLaterWrite } from "../../engine/undo/reversal-later.ts";
+import { isContinuedBy, type Written, withWrite } from "../../engine/undo/reversal-net.ts";
 import { LANES } from "../../model/ids.ts";
 import { causeOf, NOT_RESTORED, PARTS, type Reversal } from "../../model/reversal.ts";
 import { type Task, WHOLE_INBOX, WHOLE_JOURNAL } from "../../model/work.ts";
 import { hasOpenIntents } from "../../store/records/intents.ts";
 import { journalOf } from "../../store/records/journal.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
-import { type Context, inSpace, type SpaceContext } from "../batch.ts";
+import { type Context, inSpace, type SpaceContext } from "../batch/batch.ts";
 import { writesAfter } from "./later-writes.ts";
 import { schedule } from "./schedule.ts";
 import { startOf } from "./undoable.ts";

@@ -1,9 +1,9 @@
 import type { Space } from "../../config/topology.ts";
-import { type Written, withWrite } from "../../engine/reversal-net.ts";
+import { type Written, withWrite } from "../../engine/undo/reversal-net.ts";
 import { PARTS, type Reversal } from "../../model/reversal.ts";
 import { getReversals, putReversals } from "../../store/records/reversals.ts";
-import type { SpaceContext } from "../batch.ts";
-import type { Ledger } from "../ledger.ts";
+import type { SpaceContext } from "../batch/batch.ts";
+import type { Ledger } from "../ledger/ledger.ts";
 
 /**
  * Has this run, or the next that can, take back some writes to an account that is being unlinked.

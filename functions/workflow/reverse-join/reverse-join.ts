@@ -1,11 +1,11 @@
-import { allMatching, type Match, match, type Party } from "../../engine/join.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { lacksAccount } from "../../engine/provisioning.ts";
-import { checkKeys } from "../../engine/terms.ts";
+import { lacksAccount } from "../../engine/accounts/provisioning.ts";
+import { allMatching, type Match, match, type Party } from "../../engine/joining/join.ts";
+import { checkKeys } from "../../engine/joining/terms.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
 import { LANES } from "../../model/ids.ts";
 import { hasObjects } from "../../store/records/objects.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";

@@ -1,15 +1,15 @@
-import { derived, type Surroundings } from "../../engine/derivation.ts";
-import { derivedFacts } from "../../engine/derived-facts.ts";
-import { excuse } from "../../engine/hazards.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { mayTakeOver } from "../../engine/presence.ts";
+import { excuse } from "../../engine/brake/hazards.ts";
+import { derived, type Surroundings } from "../../engine/values/derivation.ts";
+import { derivedFacts } from "../../engine/values/derived-facts.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
+import { mayTakeOver } from "../../engine/values/presence.ts";
 import { fact } from "../../model/facts.ts";
 import { type Identity, isSameRecord } from "../../model/records.ts";
 import { type Attributes, fold, NO_VALUES, type Value } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import { type Batch, idsIn, typeNamed } from "../batch.ts";
-import { accountsOf } from "../links.ts";
+import { type Batch, idsIn, typeNamed } from "../batch/batch.ts";
+import { accountsOf } from "../batch/links.ts";
 import { type Remembering, recall } from "../references/recall.ts";
 
 /** Settles owners, periods, what is taken from other identities, and who is in which computed group. */

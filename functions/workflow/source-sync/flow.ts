@@ -1,14 +1,14 @@
-import { isTarget } from "../../engine/consequences.ts";
-import { nameOf } from "../../engine/facts.ts";
-import { withInheritance } from "../../engine/inheritance.ts";
-import { type InboundView, link } from "../../engine/lifecycle.ts";
-import { isInScope } from "../../engine/scope.ts";
+import { isTarget } from "../../engine/follow-up/consequences.ts";
+import { type InboundView, link } from "../../engine/joining/links.ts";
+import { isInScope } from "../../engine/rules/scope.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { withInheritance } from "../../engine/values/inheritance.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { ask } from "../approvals/ask.ts";
 import { askForImport } from "../approvals/requests.ts";
-import { type Batch, idsIn } from "../batch.ts";
-import { ownersOf } from "../links.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
+import { ownersOf } from "../batch/links.ts";
 import { inboundViews } from "../references/inbound.ts";
 import { firstJoinStep } from "./join.ts";
 

@@ -1,8 +1,8 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
-import { readable } from "../../engine/facts.ts";
-import { type Ambiguity, match, type Party } from "../../engine/join.ts";
-import { checkKeys } from "../../engine/terms.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Ambiguity, match, type Party } from "../../engine/joining/join.ts";
+import { checkKeys } from "../../engine/joining/terms.ts";
+import { readable } from "../../engine/values/facts.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { labelFor, raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";

@@ -1,21 +1,21 @@
-import { nameOf } from "../../engine/facts.ts";
-import { excuse } from "../../engine/hazards.ts";
-import { isAborted } from "../../engine/import-flow.ts";
-import { allMatching, type Party } from "../../engine/join.ts";
-import { labelOf } from "../../engine/labels.ts";
-import { afterDelete, type InboundView, link, withdraw } from "../../engine/lifecycle.ts";
-import { mayTakeOver } from "../../engine/presence.ts";
+import { excuse } from "../../engine/brake/hazards.ts";
+import { allMatching, type Party } from "../../engine/joining/join.ts";
+import { afterDelete, type InboundView, link, withdraw } from "../../engine/joining/links.ts";
+import { nameOf } from "../../engine/values/facts.ts";
+import { isAborted } from "../../engine/values/import-flow.ts";
+import { labelOf } from "../../engine/values/labels.ts";
+import { mayTakeOver } from "../../engine/values/presence.ts";
 import { type Identity, isSameRecord, type StagedObject } from "../../model/records.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
 import { getConsents } from "../../store/records/consents.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { ask } from "../approvals/ask.ts";
 import { askForImport } from "../approvals/requests.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
+import { ownersOf } from "../batch/links.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { doubtAbout, hasWritesInDoubt } from "../brake/doubt.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
-import { ownersOf } from "../links.ts";
 import { inboundViews } from "../references/inbound.ts";
 
 /** Lets go of objects that are missing or out of scope, once the brake does, and of what they gave. */

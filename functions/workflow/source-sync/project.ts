@@ -1,11 +1,11 @@
-import { nameOf } from "../../engine/facts.ts";
-import { twinsOf } from "../../engine/join.ts";
-import { isReturnOf } from "../../engine/lifecycle.ts";
+import { twinsOf } from "../../engine/joining/join.ts";
+import { isReturnOf } from "../../engine/joining/links.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { projectedId } from "../../model/ids.ts";
 import { PROJECTED_BY_HAND } from "../../model/manual-join.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getIdentities } from "../../store/records/identities.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import { raiseAmbiguity } from "../joining/ambiguity.ts";
 import type { Neighbourhood } from "../joining/neighbourhood.ts";
 import { pair } from "../joining/pairing.ts";

@@ -1,11 +1,11 @@
-import { excuse } from "../../engine/hazards.ts";
+import { excuse } from "../../engine/brake/hazards.ts";
 import { fact } from "../../model/facts.ts";
 import type { StagedObject } from "../../model/records.ts";
 import { except, fold, NO_VALUES, union, withValues } from "../../model/values.ts";
 import type { Task } from "../../model/work.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 import { lookUpAll } from "../references/recall.ts";
 import { stageAbsence, stageEntry } from "../stage/stage-entry.ts";
 

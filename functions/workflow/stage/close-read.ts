@@ -1,7 +1,7 @@
 import { getItem, itemId, itemKey, putItem } from "../../store/records/inbox.ts";
 import { getRejects } from "../../store/records/reads.ts";
 import { clearSpool } from "../../store/records/spool.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 import { mayHideWrites, recoverIntents } from "./recover.ts";
 
 /** Runs once a read is wholly staged, and before anything is concluded from it. */

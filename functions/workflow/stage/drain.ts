@@ -1,5 +1,5 @@
 import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 import { decodeMessage } from "../poll/messages.ts";
 import { isOutOfTime } from "../runtime.ts";
 import { MessageStager } from "./message-stager.ts";

@@ -1,8 +1,8 @@
-import { looseKey } from "../../engine/confirmation.ts";
-import { nameTakenBy } from "../../engine/terms.ts";
+import { nameTakenBy } from "../../engine/joining/terms.ts";
+import { looseKey } from "../../engine/staging/confirmation.ts";
 import type { Intent, StagedObject } from "../../model/records.ts";
 import { scanObjects } from "../../store/records/objects.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 
 /**
  * Where the system picks the key, a create whose answer was lost has no name to be found by. This

@@ -1,11 +1,17 @@
 import type { Mark } from "../../connectors/contract.ts";
-import { unusable } from "../../engine/staging.ts";
+import { unusable } from "../../engine/staging/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import { RejoinError } from "../../model/errors.ts";
 import { spaceId } from "../../model/ids.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { type Context, connectorNamed, inSpace, type SpaceContext, spaceNamed } from "../batch.ts";
-import { absencesIn } from "../obstacles.ts";
+import {
+  type Context,
+  connectorNamed,
+  inSpace,
+  type SpaceContext,
+  spaceNamed,
+} from "../batch/batch.ts";
+import { absencesIn } from "../batch/obstacles.ts";
 import type { ChangeMessage, QueuedChange } from "../poll/messages.ts";
 import { stageAbsence, stageEntry } from "./stage-entry.ts";
 

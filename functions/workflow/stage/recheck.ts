@@ -3,7 +3,7 @@ import type { InboxItem } from "../../model/inbox.ts";
 import { type Task, WHOLE_INBOX } from "../../model/work.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
 import { endApprovals } from "../approvals/answer.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 import { stepThatCounts } from "../brake/posts.ts";
 import { ringTimers } from "./ring-timers.ts";
 

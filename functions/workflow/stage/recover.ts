@@ -1,6 +1,6 @@
-import { type Confirmation, confirmationIn } from "../../engine/confirmation.ts";
-import { happeningOfWrite } from "../../engine/happenings.ts";
-import { nameKey, nameTakenBy } from "../../engine/terms.ts";
+import { happeningOfWrite } from "../../engine/follow-up/happenings.ts";
+import { nameKey, nameTakenBy } from "../../engine/joining/terms.ts";
+import { type Confirmation, confirmationIn } from "../../engine/staging/confirmation.ts";
 import { spaceId } from "../../model/ids.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
@@ -8,10 +8,10 @@ import { put } from "../../store/records/json.ts";
 import { getLosses, lossKey } from "../../store/records/losses.ts";
 import { getObjects, scanObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
+import { accountsOf, ownersOf } from "../batch/links.ts";
+import { objectsNamed } from "../batch/names.ts";
 import { recordWrite, type Sent } from "../export/record.ts";
-import { accountsOf, ownersOf } from "../links.ts";
-import { objectsNamed } from "../names.ts";
 import { lookalikes } from "./lookalikes.ts";
 
 /**

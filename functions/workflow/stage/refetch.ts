@@ -1,8 +1,8 @@
-import { following } from "../../engine/mirror.ts";
-import { unusable } from "../../engine/staging.ts";
+import { following } from "../../engine/accounts/mirror.ts";
+import { unusable } from "../../engine/staging/staging.ts";
 import { namesOf } from "../../model/redaction.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { type Batch, connectorNamed, idsIn, reaching } from "../batch.ts";
+import { type Batch, connectorNamed, idsIn, reaching } from "../batch/batch.ts";
 import { stageEntry } from "./stage-entry.ts";
 
 /**

@@ -1,11 +1,11 @@
-import { nameOf } from "../../engine/facts.ts";
-import { attach } from "../../engine/lifecycle.ts";
+import { attach } from "../../engine/joining/links.ts";
+import { nameOf } from "../../engine/values/facts.ts";
 import { dnKey, splitDn } from "../../model/dn.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { type Batch, idsIn } from "../batch.ts";
-import { ownersOf } from "../links.ts";
-import { objectsUnder } from "../names.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
+import { ownersOf } from "../batch/links.ts";
+import { objectsUnder } from "../batch/names.ts";
 
 /** An entry that we moved took its subtree along, so our copies follow, a level at a time. */
 export async function relocate(batch: Batch): Promise<void> {

@@ -1,7 +1,7 @@
-import { seeksLinks } from "../../engine/consequences.ts";
-import { hasDatedAccounts } from "../../engine/timers.ts";
+import { seeksLinks } from "../../engine/follow-up/consequences.ts";
+import { hasDatedAccounts } from "../../engine/rules/timers.ts";
 import { dueTimers } from "../../store/records/timers.ts";
-import type { Context } from "../batch.ts";
+import type { Context } from "../batch/batch.ts";
 
 /** Makes work of the start dates, end dates and ends of grace that have come. */
 export async function ringTimers({ runtime, table, topology, ledger, asOf }: Context) {

@@ -2,7 +2,7 @@ import { RejoinError } from "../../model/errors.ts";
 import { scanObjects } from "../../store/records/objects.ts";
 import { NO_REJECTS, putRejects, withRejects } from "../../store/records/reads.ts";
 import { readSpool, type SpooledEntry } from "../../store/records/spool.ts";
-import type { Batch } from "../batch.ts";
+import type { Batch } from "../batch/batch.ts";
 import { stageAbsence, stageEntry } from "./stage-entry.ts";
 
 /** The task for one bucket of a complete read. It carries the count, so a lost page cannot pass. */

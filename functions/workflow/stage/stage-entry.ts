@@ -1,7 +1,7 @@
-import { stage, untested } from "../../engine/staging.ts";
+import { stage, untested } from "../../engine/staging/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import type { StagedObject } from "../../model/records.ts";
-import type { SpaceContext } from "../batch.ts";
+import type { SpaceContext } from "../batch/batch.ts";
 import { firstJoinStep } from "../source-sync/join.ts";
 
 /** Takes an entry into the connector space, and marks it as pending and gives it if it differs. */

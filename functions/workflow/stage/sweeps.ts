@@ -1,12 +1,12 @@
-import { isTarget, seeksLinks } from "../../engine/consequences.ts";
-import { needsDeriving } from "../../engine/derived-facts.ts";
-import { valuesOf } from "../../engine/precedence.ts";
-import { reconsider } from "../../engine/presence.ts";
-import { identityTerms, objectTerms } from "../../engine/terms.ts";
+import { isTarget, seeksLinks } from "../../engine/follow-up/consequences.ts";
+import { identityTerms, objectTerms } from "../../engine/joining/terms.ts";
+import { needsDeriving } from "../../engine/values/derived-facts.ts";
+import { valuesOf } from "../../engine/values/precedence.ts";
+import { reconsider } from "../../engine/values/presence.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { scanIdentities } from "../../store/records/identities.ts";
 import { scanObjects } from "../../store/records/objects.ts";
-import { type Batch, idsIn } from "../batch.ts";
+import { type Batch, idsIn } from "../batch/batch.ts";
 
 // Passes over a whole space, for a full run or a changed topology. Their tasks are buckets.
 
