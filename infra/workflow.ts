@@ -8,7 +8,7 @@ import { allow } from "./allow.ts";
 import { FUNCTION_TIMEOUT, type Functions } from "./functions.ts";
 
 /** Step Functions waits longer than Lambda does, so it never gives up on a task that still writes. */
-export const TASK_TIMEOUT_SECONDS = FUNCTION_TIMEOUT.toSeconds() + 60;
+const TASK_TIMEOUT_SECONDS = FUNCTION_TIMEOUT.toSeconds() + 60;
 
 export interface WorkflowProps {
   readonly functions: Functions;

@@ -24,7 +24,7 @@ export function oneOf(words: readonly string[]): string {
   return quoted.length > 0 ? `${quoted.join(", ")} or ${last}` : `${last}`;
 }
 
-export function nearest(typed: string, known: readonly string[]): string | undefined {
+function nearest(typed: string, known: readonly string[]): string | undefined {
   const lowered = known.map((word) => word.toLowerCase());
   return known[lowered.indexOf(closest(typed.toLowerCase(), lowered))];
 }

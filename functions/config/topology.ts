@@ -53,7 +53,7 @@ export interface IdentityType {
   readonly digest: string;
 }
 
-export interface OwnerRule {
+interface OwnerRule {
   readonly slot: string;
   readonly when?: Condition;
   /** The file names no owner, so this source also takes over from one whose object is deleted. */

@@ -14,7 +14,7 @@ import type { RunOptions } from "./run.ts";
 import type { Site } from "./site.ts";
 
 /** One write that takes something back. An account may need several. */
-export interface Restored {
+interface Restored {
   readonly connector: string;
   /** Its DN before this write, or else its anchor. */
   readonly name: string;

@@ -5,7 +5,7 @@ import type { Attributes } from "../model/values.ts";
 export type Role = "uid" | "cn" | "sn" | "title" | "mail";
 
 /** Plain ASCII, unless the subject cannot create. */
-export interface Stranger {
+interface Stranger {
   readonly uid: string;
   readonly cn: string;
   readonly sn: string;

@@ -1,4 +1,3 @@
-import { stringify } from "yaml";
 import { parseTopology } from "../../functions/config/load.ts";
 
 export const EXAMPLE = `name: acme
@@ -63,12 +62,6 @@ export function withNote(value) {
 
 export function exportOf(topology, name) {
   return topology.spaces[1].outbound.flows.find(({ to }) => to === name);
-}
-
-export function expression(expr) {
-  const objects = { person: { anchor: "id", project: true, import: { result: { expr } } } };
-  const file = { name: "acme", connectors: { hr: { kind: "csv", path: "hr.csv", objects } } };
-  return load(stringify(file)).spaces[0].inbound.flows[0];
 }
 
 /** The lines of the error that loading gives. */

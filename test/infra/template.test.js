@@ -9,11 +9,11 @@ import { deploymentSchema, queuesOf } from "../../functions/store/aws/deployment
 import { MAX_DELIVERIES } from "../../functions/store/queue.ts";
 import { FUNCTIONS, stateMachine } from "../../functions/workflow/state-machine.ts";
 import { Rejoin } from "../../infra/rejoin.ts";
-import { TASK_TIMEOUT_SECONDS } from "../../infra/workflow.ts";
 import { definitionOf, resolve } from "../kit/rig/template.js";
 import { exampleStack, inspect } from "./stack.js";
 
 const SECRET = "s3cret-in-the-environment";
+const TASK_TIMEOUT_SECONDS = 960;
 const BASE = 'ou=a \\ \\"b\\",dc=example';
 const EXAMPLE = await readFile("examples/aws/rejoin.yaml", "utf8");
 const TYPED = EXAMPLE.replace("ou=people,dc=example,dc=com", () => `\${BASE}`);

@@ -1,7 +1,7 @@
 const always = () => true;
 
 /** What a call to the store throws once its process is dead, or when it is throttled. */
-export class Injected extends Error {}
+class Injected extends Error {}
 
 /** One process: a run, a poll or a person's command. Its every call to the outside passes here. */
 export class Actor {

@@ -1,7 +1,7 @@
 import { useId } from "preact/hooks";
 import { Text } from "./text.tsx";
 
-export interface Option<Value> {
+interface Option<Value> {
   readonly value: Value;
   readonly label: string;
 }

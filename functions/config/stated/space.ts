@@ -31,7 +31,7 @@ export interface StatedSpace {
   readonly view?: { readonly yields: readonly string[]; readonly edits: readonly string[] };
 }
 
-export interface StatedNaming {
+interface StatedNaming {
   readonly path: Path;
   readonly when?: StatedCondition;
   readonly rdn: Mention;

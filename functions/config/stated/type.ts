@@ -25,7 +25,7 @@ export interface DeclaredAttribute extends Mention {
   readonly authority?: Authority;
 }
 
-export interface OwnerRule {
+interface OwnerRule {
   readonly slot: Mention;
   readonly when?: StatedCondition;
   readonly implied?: true;

@@ -22,7 +22,7 @@ export function pageOf(type: TypeInUse, items: readonly unknown[], before = 0): 
   return { type: type.name, entries, rejects };
 }
 
-export function entryOf(type: TypeInUse, item: unknown): Entry {
+function entryOf(type: TypeInUse, item: unknown): Entry {
   const shown = attributesIn(type, item);
   const anchor = anchorOf(type, shown[type.anchor]);
   const attributes: Record<string, readonly Value[]> = {};

@@ -96,7 +96,7 @@ export interface Catalogue {
 }
 
 /** How to learn of changes that are made and not yet committed. */
-export type Uncommitted =
+type Uncommitted =
   /** Gives an id for each transaction that is open. */
   | { readonly transactions: Sql }
   /** An aggregate that differs between a `dirty` read and a snapshot if any of the cells does. */

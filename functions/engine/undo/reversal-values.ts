@@ -8,7 +8,7 @@ import { keyFor } from "../accounts/members.ts";
 import { differenceOf } from "./reversal-net.ts";
 
 /** How references in a connector reach an identity today. */
-export interface Standing {
+interface Standing {
   readonly name?: Value;
   readonly formerName?: Value;
   /** Its account is gone or disabled. */

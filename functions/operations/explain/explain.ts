@@ -35,7 +35,7 @@ export interface ExplainedIdentity extends Found {
   readonly earlier: number;
 }
 
-export interface ExplainedLink {
+interface ExplainedLink {
   readonly anchor: string;
   readonly dn?: string;
   /** `projection`, `provisioning`, a person's decision, or a join rule. */

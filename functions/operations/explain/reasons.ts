@@ -14,7 +14,7 @@ import { latestRuns } from "../../store/records/runs.ts";
 import type { Table } from "../../store/table.ts";
 import { holdOn } from "../../workflow/restore/inbox.ts";
 
-export type Cause =
+type Cause =
   | "out of scope"
   | "not started"
   | "ended"

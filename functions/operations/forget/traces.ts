@@ -24,7 +24,7 @@ export interface Traces {
   readonly values: readonly (readonly [attribute: string, value: Value])[];
 }
 
-export interface FormerObject {
+interface FormerObject {
   readonly space: string;
   readonly anchor: string;
   /** A connected system still has it. */

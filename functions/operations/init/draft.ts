@@ -1,5 +1,5 @@
 /** A topology as it will be written: YAML in which any line may have a reason. */
-export type Draft = readonly Line[];
+type Draft = readonly Line[];
 
 export interface Line {
   /** An identifier of our own making, after "- " if it starts an item of a list. */

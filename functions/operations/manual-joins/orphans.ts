@@ -22,7 +22,7 @@ export interface Orphan {
   readonly suggestions: readonly Suggestion[];
 }
 
-export interface Suggestion extends Likeness {
+interface Suggestion extends Likeness {
   readonly identity: string;
   readonly label: string;
   /** They have another object in this space. */

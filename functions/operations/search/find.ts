@@ -20,7 +20,7 @@ export interface Matches {
   readonly unlinked: readonly Placed[];
 }
 
-export interface Placed {
+interface Placed {
   readonly space: Space;
   readonly object: StagedObject;
 }

@@ -2,7 +2,7 @@ import type { Report } from "../../model/run.ts";
 import type { RunSummary } from "./runs.ts";
 
 /** `unknown`: it has never been read. */
-export type Health = "ok" | "attention" | "failed" | "paused" | "unknown";
+type Health = "ok" | "attention" | "failed" | "paused" | "unknown";
 
 export interface Overview {
   readonly name: string;
