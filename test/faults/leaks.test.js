@@ -1,7 +1,9 @@
+import { once } from "node:events";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { DIGESTS } from "../../functions/connectors/secret-key.ts";
 import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
 import { packPage } from "../../functions/store/records/pages.ts";
 import { startCommand } from "../kit/command.js";
@@ -9,6 +11,7 @@ import { scratchFolder } from "../kit/site.js";
 import { hasSlapd, PEOPLE } from "../kit/slapd.js";
 import { sharedServer } from "../kit/sql/database.js";
 import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
+import { tourConsole } from "./console-tour.js";
 import { isThorough } from "./extent.js";
 import { expectNone, PERSONAL, SECRET, sightings, storedText } from "./planted.js";
 import {
@@ -42,8 +45,8 @@ describe.skipIf(!hasSlapd || !hasPostgres)("the command", { timeout: 300_000 }, 
     await rejoin(`run --plan ${kept}/plan`);
     if (isThorough) await tryOtherCommands(systems, desk);
     await systems.changeAndSpoil();
-    const log = await logOfServing(desk);
     const errors = await errorsOfBadLogins(systems, desk);
+    const { log, tour } = await serveAndTour(desk);
     await rejoin(`backup ${kept}/backup`);
     if (isThorough) {
       await rejoin(`restore ${kept}/backup --replace`);
@@ -53,20 +56,26 @@ describe.skipIf(!hasSlapd || !hasPostgres)("the command", { timeout: 300_000 }, 
 
     const home = openEmbeddedHome(`${kept}/state`);
     onTestFinished(() => home.close());
-    const logs = { log, errors, announcements: systems.app.announcements.join() };
+    const announcements = systems.app.announcements.join();
+    const logs = { log, errors, announcements, "the console's errors": tour.errors };
     const stores = {
       state: await storedText(home),
       "its file, with the freed pages": await readFile(`${kept}/state/state.mdb`, "latin1"),
       backup: `${gunzipSync(await readFile(`${kept}/backup`))}`,
       plan: await readFile(`${kept}/plan`, "utf8"),
       printed: desk.printed.join("\n"),
+      "the console's answers": tour.answered,
     };
     expectNone(PERSONAL, logs);
     expectNone(SECRET, { ...logs, ...stores });
 
     expectEveryFailureIn(log);
     expect(log).not.toContain("Warning");
-    expect(errors).toMatch(/invalidCredentials.*invalidCredentials.*password authentication/);
+    for (const text of [errors, tour.errors]) {
+      expect(text).toMatch(/invalidCredentials.*invalidCredentials.*password authentication/s);
+    }
+    expect(tour.answered).toContain("(secret)");
+    expect(tour.answered.match(DIGESTS)).toBeNull();
     for (const text of Object.values(stores)) expect(sightings(PERSONAL, text)).not.toEqual([]);
     expect(sightings(SECRET, JSON.stringify(await systems.fresh.accounts()))).not.toEqual([]);
     for (const name of await readdir(kept, { recursive: true })) {
@@ -123,15 +132,17 @@ async function tryOtherCommands({ site, secrets }, { rejoin }) {
   await site.csv(ROWS);
 }
 
-async function logOfServing({ start }) {
+async function serveAndTour({ start }) {
   const { child, ended } = start("serve --verify-every 1s");
+  const greeting = once(child.stdout, "data");
   let log = "";
   child.stderr.on("data", (chunk) => {
     log += chunk;
   });
   await vi.waitFor(() => expect(log).toContain("Not everything could be read"), 60_000);
+  const tour = await tourConsole(/http\S+/.exec(await greeting)[0]);
   child.kill("SIGTERM");
-  return (await ended).stderr;
+  return { log: (await ended).stderr, tour };
 }
 
 async function errorsOfBadLogins({ app, secrets }, { rejoin }) {
@@ -147,5 +158,6 @@ async function errorsOfBadLogins({ app, secrets }, { rejoin }) {
     await rejoin("status --json", FAILS),
     await rejoin("check --json", FAILS, malformed),
   ];
+  app.status = 400;
   return endings.map(({ stdout }) => stdout).join();
 }

@@ -33,6 +33,7 @@ export const ROWS = [
   person(11, { Title: `${PERSONAL} twin` }),
   person(12, { Start: `${PERSONAL} day` }),
   person(13, { Email: `${PERSONAL}é@example.test` }),
+  person(14, { Title: `${PERSONAL} day` }),
 ];
 
 /** It quotes all that it is given, as many a client library does. */
@@ -101,6 +102,7 @@ const TOPOLOGY = {
       export: {
         ...{ uid: "id", cn: "sn", sn: "sn", mail: "mail", title: "title" },
         ...{ employeeNumber: "id", userPassword: flow("password") },
+        description: { expr: 'title.endsWith("day") ? title.addDays(1) : ""' },
       },
     }),
     payroll: {
