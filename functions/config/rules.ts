@@ -51,6 +51,8 @@ export interface JoinRule {
   readonly label: string;
   /** In order of metaverse attribute. */
   readonly pairs: readonly { readonly metaverse: string; readonly connector: Formula }[];
+  /** A key of it is not just copied from the object, and so may fail. */
+  readonly isComputed: boolean;
   /** What each side must meet for the rule to find it. */
   readonly filters: { readonly object?: Condition; readonly identity?: Condition };
 }

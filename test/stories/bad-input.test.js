@@ -130,12 +130,13 @@ describe.skipIf(!hasSlapd)("a row that cannot be used", () => {
   it("is named when its values multiply into too many join keys", async () => {
     const many = Array.from({ length: 400 }, (_, index) => `v${index}`);
     const existing = account("hoarder", { givenName: many, sn: many });
-    const { site } = await company(rows, {
+    const { site, directory } = await company(rows, {
       existing,
       accounts: { join: [{ givenName: "givenName", sn: "sn" }] },
     });
     expect(await site.run()).toMatchObject({ status: "attention", identities: { projected: 5 } });
     expect((await site.inbox())[0].summary).toMatch(/uid=hoarder.*more than 1000 keys/);
+    expect(await directory.accounts()).toMatchObject([{ uid: ["hoarder"] }]);
   });
 });
 

@@ -32,7 +32,7 @@ export function mirroringOf(space: StatedSpace): Mirroring {
   const pairs = [{ metaverse: PLACE.path, connector: path }];
   return {
     mirror: { base, copies: remembered((attribute) => mirrors(space, attribute)) },
-    join: [{ label: "the DN below the base", pairs, filters: {} }],
+    join: [{ label: "the DN below the base", pairs, isComputed: false, filters: {} }],
     imports: project ? imports : [],
     namingInputs: provision ? [PLACE.rdn, PLACE.parent] : [],
   };

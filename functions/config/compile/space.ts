@@ -109,8 +109,13 @@ function joinRuleOf(rule: StatedJoinRule): JoinRule {
       metaverse: nameOf(key.target),
       connector: formulaOf(key),
     })),
+    isComputed: !rule.keys.every(isPlainCopy),
     filters: { object: conditionOf(rule.filter), identity: conditionOf(rule.when) },
   };
+}
+
+function isPlainCopy({ sources, applies }: StatedValue): boolean {
+  return !applies && sources.length === 1 && sources[0]?.copies !== undefined;
 }
 
 function provisionOf({ object, naming, settings }: StatedSpace): Provision | undefined {

@@ -29,6 +29,8 @@ export type Doubt =
   /** The candidate's key under an earlier rule differs from ours. */
   | "contradicted"
   | "linked"
+  /** The candidate's key cannot be computed, and in other ways it is like ours. */
+  | "unkeyed"
   /** Another object of the same connector has the same key. */
   | "twin";
 

@@ -3,7 +3,7 @@ import { splitDn } from "../../model/dn.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import { isFact } from "../../model/facts.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
-import { fold, isBytes, type Value } from "../../model/values.ts";
+import { fold, isBytes, union, type Value } from "../../model/values.ts";
 import { valuesOf } from "../values/precedence.ts";
 
 /** What tells a person from others, in a form that compares across systems. */
@@ -66,6 +66,22 @@ export function profileOfObject(space: Space, { attributes, dn }: StagedObject):
     ...found,
     ...rdn.map(({ attribute, value }): Found => [roleOf(attribute.toLowerCase()), [value]]),
   ]);
+}
+
+/** The same, with join keys or what they are made from. Each may be a login, an address or a number. */
+export function withKeys(profile: Profile, keys: readonly Value[]): Profile {
+  const more = profileOf(
+    keys.flatMap((key) => {
+      const mayBe: Role[] = key.includes("@") ? ["address"] : ["login", "number"];
+      return mayBe.map((role): Found => [role, [key]]);
+    }),
+  );
+  return {
+    names: profile.names,
+    logins: union(profile.logins, more.logins),
+    addresses: union(profile.addresses, more.addresses),
+    numbers: union(profile.numbers, more.numbers),
+  };
 }
 
 function profileOf(found: readonly Found[]): Profile {

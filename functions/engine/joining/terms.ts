@@ -16,6 +16,7 @@ import { readable } from "../values/facts.ts";
 
 const MOST_KEYS = 1000;
 const UNIQUE = "unique/";
+const NO_RULES: readonly number[] = [];
 
 /** Says why these values cannot be indexed under a space's join rules, if they cannot. */
 export function keyFault({ join }: Space, side: Side, attributes: Attributes): string | undefined {
@@ -47,10 +48,31 @@ export function joinTerms(rule: JoinRule, side: Side, attributes: Attributes): s
 
 /** A key that cannot be computed finds nobody. This throws its fault, as an `ObjectError`. */
 export function checkKeys({ join }: Space, side: Side, attributes: Attributes): void {
-  for (const { pairs, filters } of join) {
-    if (filters[side]?.holds(attributes) === false || side === "identity") continue;
-    for (const { connector } of pairs) connector.evaluate(attributes);
-  }
+  for (const rule of join) computedKeys(rule, side, attributes);
+}
+
+/** The places of the join rules under which an object's key cannot be computed. */
+export function failingRules(space: Space, entry: Entry): readonly number[] {
+  if (!computesKeys(space)) return NO_RULES;
+  const attributes = readable(space, entry);
+  return space.join.flatMap((rule, index) =>
+    unlessFaulty(() => computedKeys(rule, "object", attributes)) ? [] : index,
+  );
+}
+
+/** Throws `ObjectError`. An identity's keys are only read, so just its filter can fail. */
+function computedKeys({ pairs, filters }: JoinRule, side: Side, attributes: Attributes) {
+  if (filters[side]?.holds(attributes) === false || side === "identity") return [];
+  return pairs.map(({ connector }) => connector.evaluate(attributes));
+}
+
+export function computesKeys({ join }: Space): boolean {
+  return join.some((rule) => rule.isComputed);
+}
+
+/** Held by the accounts that have a failing rule. */
+export function unkeyedTerm(space: Space): string {
+  return `unkeyed/${space.id}`;
 }
 
 function keysUnder(pair: JoinRule["pairs"][number], side: Side, attributes: Attributes) {
@@ -131,6 +153,7 @@ export function identifyingTerms(space: Space, entry: Entry): string[] {
 
 export function objectTerms(space: Space, object: StagedObject): string[] {
   const terms = identifyingTerms(space, object);
+  if (space.provision && failingRules(space, object).length > 0) terms.push(unkeyedTerm(space));
   for (const { to, unique } of space.outbound.flows) {
     if (!unique) continue;
     for (const value of object.attributes[to] ?? [])

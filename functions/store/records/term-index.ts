@@ -32,6 +32,14 @@ export async function idsByTerm(
   return found.map((items) => items.map((item) => item.sort.slice(prefix.length)));
 }
 
+/** The ids of all holders of a term in one group, a page at a time. */
+export async function* scanIdsByTerm(table: Table, term: string, group: string) {
+  const prefix = `${group}#`;
+  for await (const items of scanItems(table, { partition: partitionOf(term), prefix })) {
+    yield items.map((item) => item.sort.slice(prefix.length));
+  }
+}
+
 /** For each term, all of its holders. */
 export async function holdersByTerm(table: Table, terms: readonly string[]): Promise<Holder[][]> {
   const found = await table.query(

@@ -12,8 +12,11 @@ const EXPLANATIONS: Record<Doubt, string> = {
   contested: "which matches someone else as well",
   contradicted: "whose key under an earlier rule is different",
   linked: "which is linked already",
+  unkeyed: "which looks like theirs and has a key that cannot be computed",
   twin: "so they may be one and the same",
 };
+
+const VERBS: Partial<Record<Doubt, string>> = { twin: "has the same key as", unkeyed: "may match" };
 
 /** Puts an ambiguous join in the inbox, in words that say what a person has to decide. */
 export function raiseAmbiguity(
@@ -33,7 +36,7 @@ export function raiseAmbiguity(
   );
   const named = candidates.slice(0, NAMED_IN_SUMMARY).map((candidate) => candidate.label);
   if (named.length === 0 || named.length < candidates.length) named.push("others");
-  const verb = doubt === "twin" ? "has the same key as" : "matches";
+  const verb = VERBS[doubt] ?? "matches";
   const by = batch.space.join[rule]?.label;
   batch.cases.ambiguous(
     retry,

@@ -1,4 +1,5 @@
 import { type InboundView, link } from "../../engine/joining/links.ts";
+import { failingRules } from "../../engine/joining/terms.ts";
 import { isAborted } from "../../engine/values/import-flow.ts";
 import { isProjection } from "../../model/manual-join.ts";
 import type { Identity, Link, StagedObject } from "../../model/records.ts";
@@ -29,6 +30,9 @@ export function pair(
   if (hintedIdentity(space, object) !== identity.id) {
     ledger.saveObject(space, object, { ...object, identity: identity.id });
   }
+  // That takes the fault in its key, which no longer matters, out of the inbox.
+  if (failingRules(space, object).length > 0)
+    ledger.enqueue("flow", space.id, { id: object.anchor });
   // The vanished object whose link is taken over need wait at the brake no longer.
   const former = identity.links[space.slot];
   if (former) ledger.enqueue("leave", space.id, { id: former.anchor });

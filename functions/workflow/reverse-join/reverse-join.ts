@@ -9,6 +9,7 @@ import { type Batch, idsIn } from "../batch/batch.ts";
 import { raiseAmbiguity } from "../joining/ambiguity.ts";
 import { linkMatches, type Matched } from "../joining/matches.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
+import { doubtsOverUnkeyed } from "./unkeyed.ts";
 
 /**
  * Looks for the existing accounts of identities that lack one. Its pending list is the auxiliary
@@ -31,10 +32,13 @@ export async function reverseJoin(batch: Batch): Promise<void> {
   await around.surround("identity", parties);
   for (const party of parties) if (party.linked) showRunnersUp(batch, around, party);
 
+  const matches = new Map(subjects.map((subject) => [subject, accountFor(batch, around, subject)]));
+  const unmatched = subjects.filter((subject) => matches.get(subject)?.kind === "none");
+  for (const doubt of await doubtsOverUnkeyed(batch, around, unmatched)) matches.set(...doubt);
+
   const matched: Matched[] = [];
-  for (const subject of subjects) {
+  for (const [subject, found] of matches) {
     const task = { id: subject.id };
-    const found = accountFor(batch, around, subject);
     if (found.kind === "none") {
       const identity = around.identities.get(subject.id);
       if (!space.provision || !identity) continue;

@@ -39,27 +39,29 @@ export async function joinObjects(batch: Batch) {
   }
   const unlinked = parties.filter((party) => !party.linked);
   const renewed = await renewLinks(batch, around, unlinked);
-  const subjects = unlinked.filter((one) => !renewed.has(one.id) && mayJoin(batch, around, one));
+  const subjects = unlinked.filter(
+    (one) => !renewed.has(one.id) && around.standingOf(one) !== "out",
+  );
   await around.surround("object", subjects);
 
   const matched: Matched[] = [];
   const unmatched: Party[] = [];
   for (const subject of subjects) {
     const found = match(subject, around.lookUp);
-    if (found.kind === "none") unmatched.push(subject);
-    else if (found.kind === "link") matched.push({ subject, match: found });
-    else leaveAmbiguous(batch, around, subject, found);
+    if (found.kind === "link") matched.push({ subject, match: found });
+    else if (found.kind === "ambiguous") leaveAmbiguous(batch, around, subject, found);
+    else if (hasAllKeys(batch, around, subject)) unmatched.push(subject);
   }
   await linkMatches(batch, around, matched, "join");
   const mayProject = ({ id }: Party) => space.project || around.standsAlone(id);
   return { around, unmatched: unmatched.filter(mayProject) };
 }
 
-/** An object whose key cannot be computed may be anyone's, so it is not projected either. */
-function mayJoin(batch: Batch, around: Neighbourhood, party: Party): boolean {
+/** An object whose key cannot be computed may be anyone's, so it is not projected. */
+function hasAllKeys(batch: Batch, around: Neighbourhood, party: Party): boolean {
   const { space, cases } = batch;
   const object = around.objects.get(party.id);
-  if (!object || around.standingOf(party) === "out") return false;
+  if (!object) return false;
   if (around.standsAlone(party.id)) return true;
   const hasKeys = () => {
     checkKeys(space, "object", readable(space, object));
