@@ -58,7 +58,7 @@ connectors:
           sAMAccountName: { expr: login, unique: true }
           userPrincipalName: { expr: 'login + "@${AD_DOMAIN}"', sameSuffixAs: sAMAccountName }
           mail: { expr: 'login + "@${AD_DOMAIN}"', sameSuffixAs: sAMAccountName }
-          cn: { expr: "fullName.slice(0, 60).trim()", uniqueIn: parent } # 64 at most, with a number
+          cn: { expr: fullName, uniqueIn: parent, maxLength: 64 }
           displayName: { expr: fullName }
           givenName: givenName
           sn: sn

@@ -48,6 +48,9 @@ export interface Link {
   readonly overwritten?: Attributes;
   /** When its person lost the right to it. A period of grace runs from then. */
   readonly leftAt?: number;
+  /** The attributes that are set once, and that the account was made without. */
+  readonly deferred?: readonly string[];
+  readonly reserved?: Reservations;
   readonly inbound?: Memory;
   readonly outbound?: Memory;
 }
@@ -81,11 +84,15 @@ export interface Memory {
   readonly waits?: Readonly<Record<string, Wait>>;
 }
 
+/** Unique values that are set aside for an account, each with the value that its flow asked for. */
+export type Reservations = Readonly<
+  Record<string, { readonly wanted: Value; readonly value: Value }>
+>;
+
 /** An account that is staged and not yet exported. */
 export interface Provisional {
   readonly dn?: string;
-  /** Unique values set aside for it, each with the value that the rule asked for. */
-  readonly reserved?: Readonly<Record<string, { readonly wanted: Value; readonly value: Value }>>;
+  readonly reserved?: Reservations;
 }
 
 type BySlot<T> = Readonly<Record<string, T>>;
@@ -129,6 +136,7 @@ export interface Intent {
   readonly disabled?: boolean;
   /** For the link of a new account. */
   readonly outbound?: Memory;
+  readonly deferred?: Link["deferred"];
 }
 
 /** The two ends of a link. */

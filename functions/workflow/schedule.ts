@@ -1,4 +1,5 @@
 import type { Space, Topology } from "../config/topology.ts";
+import { defersUnique } from "../engine/accounts/deferred.ts";
 import type { WorkPhase } from "../model/run.ts";
 import { type StepName, WHOLE_INBOX, WHOLE_JOURNAL } from "../model/work.ts";
 import type { Context } from "./batch/batch.ts";
@@ -123,7 +124,9 @@ export function paceOf({ runtime: { tuning }, topology }: Context, turn: Turn) {
   if (space?.wholeFile) return { shards: 1, batchSize: batchSize * WHOLE_FILE_FACTOR };
   if (space?.rateLimited) return { shards: 1, batchSize: Math.min(batchSize, RATE_LIMITED_BATCH) };
   const pace = tuning.writing ?? tuning;
-  // Two shards could pick the same name for two siblings.
-  const picksNames = space?.outbound.flows.some(({ uniqueInParent }) => uniqueInParent);
+  // Two shards could pick the same name for two siblings, or the same unique value.
+  const picksNames =
+    space?.outbound.flows.some(({ uniqueInParent }) => uniqueInParent) ||
+    (space && turn.step === "update" && defersUnique(space));
   return picksNames ? { ...pace, shards: 1 } : pace;
 }

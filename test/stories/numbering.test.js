@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { isNumbered, numbered } from "../../functions/engine/accounts/numbering.ts";
-import { expectAtRest } from "../kit/at-rest.js";
+import { expectAtRest, runToRest } from "../kit/at-rest.js";
 import { employee, hrToDirectory } from "../kit/company.js";
 import { openSite } from "../kit/site.js";
 import { account, hasSlapd, PEOPLE, record } from "../kit/slapd.js";
@@ -74,6 +74,31 @@ describe.skipIf(!hasSlapd)("a name that is unique in its parent", () => {
       4: expect.stringMatching(/^cn=Ann Lee [23],ou=Clerk$/),
     });
     await expectAtRest(site);
+  });
+
+  it("is cut to its greatest length, with its number", async () => {
+    const cn = { ...accounts.export.cn, maxLength: 10 };
+    const rows = [ann(1, "Leeuwenhoek"), ann(2, "Leeuwen"), ann(3, "Kim")];
+    const { site, directory } = await syncedCompany(rows, {
+      accounts: { ...accounts, export: { cn } },
+      existing,
+    });
+    const inOrder = async () => Object.values(await names(directory)).sort();
+    const namesakes = ["cn=Ann Leeu 2,ou=Clerk", "cn=Ann Leeuwe,ou=Clerk"];
+    expect(await inOrder()).toEqual(["cn=Ann Kim,ou=Clerk", ...namesakes]);
+    await expectAtRest(site);
+
+    await site.csv([rows[0], rows[1], ann(3, "Leeuwerik")]);
+    await runToRest(site);
+    expect(await names(directory)).toMatchObject({ 3: "cn=Ann Leeu 3,ou=Clerk" });
+
+    await site.csv([rows[0], rows[1], ann(3, "Leeuwerik", "Chief")]);
+    await runToRest(site);
+    expect(await inOrder()).toEqual([namesakes[0], "cn=Ann Leeuwe,ou=Chief", namesakes[1]]);
+
+    cn.maxLength = 20;
+    await runToRest(site);
+    expect(await names(directory)).toMatchObject({ 1: "cn=Ann Leeuwenhoek,ou=Clerk" });
   });
 
   it("gives way to namesakes of the same batch, and to an entry that no read shows", async () => {

@@ -9,8 +9,11 @@ export function checkNumbering(flow: StatedFlow, space: StatedSpace, faults: Fau
   const refuse = (option: keyof StatedFlow["options"], fault: string) =>
     faults.ofValue(flow.pathOf(option), fault);
 
-  if (maxLength !== undefined && !unique) {
-    refuse("maxLength", `"maxLength" is only for a unique value; cut others with substring`);
+  if (maxLength !== undefined && !unique && !uniqueIn) {
+    refuse(
+      "maxLength",
+      `"maxLength" is only for a unique value, or with "uniqueIn"; cut others with substring`,
+    );
   }
   if (sameSuffixAs !== undefined) {
     const leader = flowTo(space.outbound.flows, sameSuffixAs.toLowerCase())?.options;

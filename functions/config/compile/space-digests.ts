@@ -123,9 +123,12 @@ function meaningsOf(values: readonly StatedValue[]): unknown {
   return values.map(({ target, meaning }) => [nameOf(target), meaning]);
 }
 
-function traitsOf({ once, unique, uniqueInParent, leaves, secret, reference }: Flow): object {
+function traitsOf(flow: Flow): object {
+  const { once, unique, uniqueInParent, leaves, secret, reference } = flow;
+  // A unique value stays as it was made, whatever the length is now.
+  const maxLength = uniqueInParent && flow.maxLength;
   const refersTo = reference?.types.toSorted();
-  return { once, unique, uniqueInParent, leaves, secret, refersTo, by: reference?.by };
+  return { once, unique, uniqueInParent, maxLength, leaves, secret, refersTo, by: reference?.by };
 }
 
 function authorityOf({ authority, twoWay, emptyWins }: MetaverseAttribute): object {

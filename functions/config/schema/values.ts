@@ -45,7 +45,11 @@ const flowOptions = z.object({
   once: z.boolean().optional().describe("Set only when the object is created"),
   unique: z.boolean().optional().describe("Implies once; a taken value gets 2, 3, … appended"),
   sameSuffixAs: name.optional().describe("With unique: gets the same number as this other export"),
-  maxLength: z.int().min(4).optional().describe("With unique: the value is cut to fit its number"),
+  maxLength: z
+    .int()
+    .min(4)
+    .optional()
+    .describe("With unique or uniqueIn: the value is cut to fit its number"),
   uniqueIn: z
     .enum(["parent"])
     .optional()

@@ -12,11 +12,12 @@ import { heldIn } from "../staging/echo.ts";
 import { inContext } from "../values/facts.ts";
 import { type Resolve, resolved } from "../values/import-flow.ts";
 import { attributeNamed, negotiates, originOf } from "../values/precedence.ts";
+import { granted, withoutFulfilled } from "./deferred.ts";
 import { deprovisioning } from "./deprovisioning.ts";
 import { keyFor, placedFor, reconciled } from "./members.ts";
 import { exportsOf } from "./mirror.ts";
 import { changesParent, newDnFor, placeFor } from "./naming.ts";
-import { isNumberedName } from "./numbering.ts";
+import { isNumberedName, numberedName } from "./numbering.ts";
 
 /** How a linked account differs from what it should be. */
 export type Difference =
@@ -77,7 +78,8 @@ export function assess(
   if (object.excluded && !object.putOutside) return untouched;
   // Its identity knows only what it has said itself, so an export would clear all the rest.
   if (standsIn(space, link)) return untouched;
-  if (isEntitled(space, identity, values, view.now)) return upkeep(subject, link, object, view);
+  if (isEntitled(space, identity, values, view.now))
+    return upkeep(subject, withoutFulfilled(link, object), object, view);
   return link.unclaimed || isOrigin(subject, link)
     ? untouched
     : deprovisioning(subject, link, object, view);
@@ -138,7 +140,7 @@ function upkeep(
   for (const flow of flows) {
     const isLeft = isSettled(space, flow, link) || edited.includes(flow.to);
     const given = isLeft ? undefined : flowed[flow.to];
-    const wanted = given && resolved(flow, given, view.resolve);
+    const wanted = given && wantedOf(flow, given, link, view);
     const own =
       wanted && flow.leaves
         ? placedFor(space, flow, object, oursAmong(subject, flow, wanted))
@@ -179,6 +181,13 @@ function upkeep(
   };
 }
 
+/** What a flow gave, in the form in which an existing account is to hold it. */
+function wantedOf(flow: Flow, given: readonly Value[], link: Link, view: OutboundView) {
+  if (flow.unique) return granted(link, flow, given);
+  if (flow.uniqueInParent) return given.map((name) => numberedName(name, 1, flow.maxLength));
+  return resolved(flow, given, view.resolve);
+}
+
 /** What would take no write needs no approval, unless a reference in it may yet come to resolve. */
 function hasAlready(
   subject: Subject,
@@ -211,7 +220,7 @@ function enabling({ space, identity }: Subject, link: Link, { attributes }: Stag
 
 /** What is set once is set again only where disabling has lost its value, and never if it is unique. */
 function isSettled(space: Space, { once, unique, to }: Flow, link: Link | undefined): boolean {
-  if (!once || !link) return false;
+  if (!once || !link || link.deferred?.includes(to)) return false;
   return (
     unique || !link.disabled || !(to in space.disabled) || Boolean(link.overwritten?.[to]?.length)
   );
@@ -232,9 +241,18 @@ function valuesToWrite(
   return reconciled(space, flow, object, wanted, (name) => isManaged(name, flow));
 }
 
-function hasNumberedName({ attributes }: StagedObject, { to }: Flow, [wanted]: readonly Value[]) {
+function hasNumberedName(
+  { attributes }: StagedObject,
+  { to, maxLength }: Flow,
+  [wanted]: readonly Value[],
+) {
   const [held, ...others] = attributes[to] ?? NO_VALUES;
-  return held !== undefined && wanted !== undefined && !others[0] && isNumberedName(held, wanted);
+  return (
+    held !== undefined &&
+    wanted !== undefined &&
+    !others[0] &&
+    isNumberedName(held, wanted, maxLength)
+  );
 }
 
 /** What a system gets back of its own word stays its own, or it would lose its only source. */

@@ -101,12 +101,13 @@ export function interimDn(space: Space, dn: string, unique: string): string | un
   return `${formatRdn(interim)},${parent}`;
 }
 
-/** The same write, with a number after the name that it gives. */
-export function withNumberedName(change: Change, number: number): Change {
+/** The same write, with a number after the name that it gives, and that name cut to fit. */
+export function withNumberedName(change: Change, number: number, maxLength?: number): Change {
   const dn = change.type === "rename" ? change.newDn : change.dn;
   const { rdn: [first, ...others] = [], parent } = splitDn(dn ?? "");
-  if (!first || number === 1) return change;
-  const value = numberedName(first.value, number);
+  if (!first) return change;
+  const value = numberedName(first.value, number, maxLength);
+  if (value === first.value) return change;
   const numberedDn = `${formatRdn([{ ...first, value }, ...others])},${parent}`;
   if (change.type === "rename") return { ...change, newDn: numberedDn };
   if (change.type !== "add") return change;

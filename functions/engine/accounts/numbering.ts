@@ -6,7 +6,10 @@ import type { Value } from "../../model/values.ts";
  */
 export function numbered(value: Value, number: number, maxLength?: number): Value {
   const [name, domain] = splitAddress(value);
-  const suffix = (number === 1 ? "" : number) + domain;
+  return fitted(name, (number === 1 ? "" : number) + domain, maxLength);
+}
+
+function fitted(name: string, suffix: string, maxLength?: number): Value {
   if (maxLength === undefined || name.length + suffix.length <= maxLength) return name + suffix;
   // A cut must leave neither half a character nor an ending that directories refuse.
   const cut = name.slice(0, Math.max(1, maxLength - suffix.length));
@@ -21,12 +24,13 @@ export function isNumbered(value: Value, wanted: Value, maxLength?: number): boo
 }
 
 /** The candidates for a name among its siblings: `Ann Lee`, `Ann Lee 2`, … */
-export function numberedName(name: Value, number: number): Value {
-  return number === 1 ? name : `${name} ${number}`;
+export function numberedName(name: Value, number: number, maxLength?: number): Value {
+  return fitted(name, number === 1 ? "" : ` ${number}`, maxLength);
 }
 
-export function isNumberedName(value: Value, wanted: Value): boolean {
-  return value.startsWith(wanted) && /^( [1-9]\d{0,5})?$/.test(value.slice(wanted.length));
+export function isNumberedName(value: Value, wanted: Value, maxLength?: number): boolean {
+  const [, digits = 1] = / ([1-9]\d{0,5})$/.exec(value) ?? [];
+  return [1, Number(digits)].some((number) => numberedName(wanted, number, maxLength) === value);
 }
 
 function splitAddress(value: Value): [name: string, domain: string] {

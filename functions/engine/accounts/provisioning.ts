@@ -11,6 +11,7 @@ import { ruledIn } from "../rules/events.ts";
 import { isEntitled } from "../rules/scope.ts";
 import { resolved } from "../values/import-flow.ts";
 import { valuesOf } from "../values/precedence.ts";
+import { deferredAtCreation } from "./deferred.ts";
 import { type OutboundView, reactionFor, type Subject } from "./export-flow.ts";
 import { isList, VALUES_IN_A_WRITE } from "./members.ts";
 import { exportsOf, mirroredDn } from "./mirror.ts";
@@ -90,6 +91,7 @@ export function creationFor(subject: Subject, names: Names, isDraft = false): Cr
       by: "provision",
       ruled: ruledIn(memory, set),
       outbound: memory,
+      deferred: deferredAtCreation(space, flowed, set),
     },
     set,
     isPartial,

@@ -203,16 +203,19 @@ export function identityTerms(
 }
 
 /** The unique values that are an identity's own. These terms are never given up. */
-export function claimTerms({ unique, provisional }: Identity): string[] {
+export function claimTerms({ unique, provisional, links }: Identity): string[] {
   const terms = [];
   for (const slot in unique) {
     for (const [attribute, value] of Object.entries(unique[slot] ?? {})) {
       terms.push(uniqueTerm(connectorOf(slot), attribute, value));
     }
   }
-  for (const slot in provisional) {
-    for (const [attribute, { value }] of Object.entries(provisional[slot]?.reserved ?? {})) {
-      terms.push(uniqueTerm(connectorOf(slot), attribute, value));
+  for (const accounts of [provisional, links]) {
+    for (const slot in accounts) {
+      const reserved = accounts[slot]?.reserved;
+      for (const [attribute, { value }] of reserved ? Object.entries(reserved) : []) {
+        terms.push(uniqueTerm(connectorOf(slot), attribute, value));
+      }
     }
   }
   return terms;

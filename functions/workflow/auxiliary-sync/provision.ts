@@ -3,13 +3,13 @@ import { uniqueWishes } from "../../engine/accounts/provisioning.ts";
 import { isWatched } from "../../engine/brake/verdicts.ts";
 import { labelOf } from "../../engine/values/labels.ts";
 import type { Hazard } from "../../model/hazard.ts";
-import { type Identity, type Provisional, withKey } from "../../model/records.ts";
+import { type Identity, withKey } from "../../model/records.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { chooseAsPlanned } from "../plan/unique.ts";
 import { Holds } from "../restore/holds.ts";
 import { awaitingAccounts, towardsAccount } from "./awaiting.ts";
-import { chooseUnique, type Wish } from "./unique.ts";
+import { chooseUnique, reservationsOf, type Wish } from "./unique.ts";
 
 const CREATED: readonly Hazard[] = [{ kind: "created", weight: 1, fingerprint: "" }];
 const naturally = new Intl.Collator("en", { numeric: true });
@@ -53,12 +53,7 @@ export async function provision(given: Batch): Promise<void> {
     passOn(identity.id);
     const before = identity.provisional?.[space.slot];
     if (own.length === 0 && !before?.reserved) continue;
-    const reserved: Provisional["reserved"] = Object.fromEntries(
-      own.map((wish) => [
-        wish.flow.to,
-        { wanted: wish.wanted, value: chosen.get(wish) ?? wish.wanted },
-      ]),
-    );
+    const reserved = reservationsOf(own, chosen);
     const provisional = withKey(identity.provisional, space.slot, { ...before, reserved });
     ledger.saveIdentity(type, identity, { ...identity, provisional });
   }

@@ -1,7 +1,8 @@
 import type { Flow } from "../../config/rules.ts";
+import { reservedFor } from "../../engine/accounts/deferred.ts";
 import { numbered } from "../../engine/accounts/numbering.ts";
 import { uniqueTerm } from "../../engine/joining/terms.ts";
-import type { Identity } from "../../model/records.ts";
+import type { Identity, Reservations } from "../../model/records.ts";
 import { fold, type Value } from "../../model/values.ts";
 import { put } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
@@ -62,6 +63,18 @@ export async function chooseUnique(
   return chosen;
 }
 
+export function reservationsOf(
+  wishes: readonly Wish[],
+  chosen: ReadonlyMap<Wish, Value>,
+): Reservations {
+  return Object.fromEntries(
+    wishes.map((wish) => [
+      wish.flow.to,
+      { wanted: wish.wanted, value: chosen.get(wish) ?? wish.wanted },
+    ]),
+  );
+}
+
 function bundled(wishes: readonly Wish[]): Bundle[] {
   const keyOf = ({ identity, flow }: Wish) => `${identity.id}/${flow.sameSuffixAs ?? flow.to}`;
   return [...groupedBy(wishes, keyOf).values()];
@@ -96,7 +109,7 @@ async function valuesAlreadyOwned(context: SpaceContext, wishes: readonly Wish[]
   const { slot } = context.space;
   const formerly = ({ identity, flow }: Wish) => identity.unique?.[slot]?.[flow.to];
   const claims = wishes.flatMap((wish) => {
-    const reserved = wish.identity.provisional?.[slot]?.reserved?.[wish.flow.to];
+    const reserved = reservedFor(wish.identity, slot)?.[wish.flow.to];
     const value = reserved?.wanted === wish.wanted ? reserved.value : formerly(wish);
     return value === undefined ? [] : { wish, value };
   });

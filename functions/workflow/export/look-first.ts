@@ -38,12 +38,12 @@ export async function afterLooking(batch: Batch, wanted: readonly Creating[]) {
     if (!finding) return true;
     if (!finding.terms.flatMap(holdersOf).some(({ standing }) => standing === "unread")) {
       if (finding.kind === "account") raiseOutsider(batch, write, finding);
-      else yieldValues(batch, id, finding.terms);
+      else yieldValues(batch, write, finding.terms);
     } else if (state.epoch === batch.run.epoch) {
       failWrite(batch, write, "an account that may be theirs has appeared since the last read");
     } else {
       needsRead = true;
-      ledger.enqueue("reverseJoin", space.id, { id });
+      ledger.enqueue(write.retry.step, space.id, write.retry.task);
       cases.keep(id);
     }
     return false;
@@ -56,9 +56,13 @@ export async function afterLooking(batch: Batch, wanted: readonly Creating[]) {
 }
 
 /** Notes that these values are taken, and asks for the next. */
-export function yieldValues({ space, ledger }: Batch, id: string, terms: readonly string[]): void {
+export function yieldValues(
+  { space, ledger }: Batch,
+  { intent, retry }: Planned,
+  terms: readonly string[],
+): void {
   ledger.index(OUT_OF_SCOPE, terms);
-  ledger.enqueue("provision", space.id, { id });
+  ledger.enqueue(intent.change.type === "add" ? "provision" : "update", space.id, retry.task);
 }
 
 async function lookUp({ runtime, topology, space }: Batch, wanted: readonly Newcomer[]) {

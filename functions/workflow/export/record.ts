@@ -64,6 +64,7 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
   const link: Omit<Link, "anchor"> = identity.links[space.slot] ?? {
     by: "provisioning",
     outbound: intent.outbound,
+    deferred: intent.deferred,
   };
   const disabled = intent.disabled === undefined ? link.disabled : intent.disabled || undefined;
   const after = attach(identity, space, object, { ...link, disabled });

@@ -127,7 +127,7 @@ function yieldName(batch: Batch, write: Planned, message: string): void {
     const advice = "check its object class and the rights of the account that Rejoin binds as";
     failWrite(batch, write, `their account seems to be there still, out of sight; ${advice}`);
   } else {
-    yieldValues(batch, identity.id, [uniqueTerm(space.connector, rdn, name)]);
+    yieldValues(batch, write, [uniqueTerm(space.connector, rdn, name)]);
   }
 }
 

@@ -8,9 +8,13 @@ import type { Planned } from "./planned.ts";
 
 /** The DN that a write takes, if that is one that gets a number where a sibling has it. */
 export function numberableName(space: Space, { intent }: Planned): string | undefined {
-  const flow = space.outbound.flows.find(({ uniqueInParent }) => uniqueInParent);
+  const flow = numberingFlow(space);
   const dn = flow && !intent.restores ? nameTakenBy(space, intent.change) : undefined;
   return dn !== undefined && namingAttributes(dn)[0] === flow?.to ? dn : undefined;
+}
+
+function numberingFlow({ outbound }: Space) {
+  return outbound.flows.find(({ uniqueInParent }) => uniqueInParent);
 }
 
 /** Held for a DN that belongs to an entry which no read shows. */
@@ -26,13 +30,17 @@ export async function withSiblingNames(batch: Batch, wanted: readonly Planned[])
   const claimed = new Set<string>();
   let waiting = wanted.filter((write) => numberableName(space, write) !== undefined);
   if (waiting.length === 0) return wanted;
+  const maxLength = numberingFlow(space)?.maxLength;
   while (waiting.length > 0) {
     // Namesakes try a number each, so a round settles as many as there are free names.
     const tries = waiting.map((write) => {
-      const plain = nameKey(space, numberableName(space, write) ?? "");
+      const plain = nameKey(
+        space,
+        nameTakenBy(space, withNumberedName(write.intent.change, 1, maxLength)) ?? "",
+      );
       const number = (lastTried.get(plain) ?? 0) + 1;
       lastTried.set(plain, number);
-      const change = withNumberedName(write.intent.change, number);
+      const change = withNumberedName(write.intent.change, number, maxLength);
       return { write, change, dn: nameTakenBy(space, change) ?? "" };
     });
     const holders = await holdersOfNames(

@@ -31,6 +31,7 @@ import { accountsOf } from "../batch/links.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
 import { duringUndo, Holds } from "../restore/holds.ts";
+import { withoutTaken, withReservations } from "./late-unique.ts";
 import { reportOrphans } from "./orphans.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";
@@ -50,8 +51,9 @@ interface Guards {
 export async function update(batch: Batch): Promise<void> {
   const brake = await Barrier.open(batch, "exports");
   const holds = await Holds.open(batch);
-  const accounts = await loadAccounts(batch, brake, holds);
-  const viewOf = await outboundViews(batch, accounts, batch);
+  const loaded = await loadAccounts(batch, brake, holds);
+  const viewOf = await outboundViews(batch, loaded, batch);
+  const accounts = await withReservations(batch, loaded, viewOf);
   const planned = accounts.flatMap(
     (account) =>
       batch.cases.attempt(
@@ -62,7 +64,7 @@ export async function update(batch: Batch): Promise<void> {
   );
   // A value must be known as ours before it is there, or after a crash it would pass for theirs.
   if (planned.some(({ before }) => before?.placed)) await batch.ledger.commit();
-  await send(batch, planned);
+  await send(batch, await withoutTaken(batch, planned));
 }
 
 async function loadAccounts(batch: Batch, brake: Barrier, holds: Holds): Promise<Account[]> {
@@ -136,8 +138,10 @@ function nextWrite(batch: Batch, { brake, holds }: Guards, account: Account, vie
   const { change, partial } = write;
   const released = held.length === 0 ? (partial?.map(excuse.released) ?? []) : [];
   const renames = difference.kind === "update" && difference.newDn !== undefined;
+  const fulfils =
+    difference.kind === "update" && assessment.link.deferred?.some((name) => difference.set[name]);
   const isUnfinished =
-    hazards.length > 0 || isHeld || renames || partial || difference.kind === "disable";
+    hazards.length > 0 || isHeld || renames || fulfils || partial || difference.kind === "disable";
   const staysDisabled =
     difference.kind === "update" && !difference.enables && account.link.disabled;
   const disabled = staysDisabled || assessment.disabled;
@@ -165,7 +169,14 @@ function remember(
   const link = difference
     ? assessment.link
     : { ...assessment.link, disabled: assessment.disabled || undefined };
-  const states = ["disabled", "overwritten", "leftAt", "unclaimed", "outbound"] as const;
+  const states = [
+    "disabled",
+    "overwritten",
+    "leftAt",
+    "unclaimed",
+    "deferred",
+    "outbound",
+  ] as const;
   if (states.every((state) => isSameRecord(link[state], account.link[state]))) return identity;
   const after = attach(identity, space, object, link);
   ledger.saveIdentity(type, identity, after, assessment.disabled ? "deprovisioned" : undefined);
