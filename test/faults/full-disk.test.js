@@ -4,9 +4,9 @@ import { describe, expect, test } from "vitest";
 import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
 import { expectAtRest } from "../kit/at-rest.js";
 import { commandIn } from "../kit/command.js";
+import { isThorough } from "../kit/extent.js";
 import { hasSlapd } from "../kit/slapd.js";
 import { changingCompany } from "./changing-company.js";
-import { isThorough } from "./extent.js";
 import { mayMount, smallDisk } from "./small-disk.js";
 
 const NO_ROOM = /Cannot (open|write) the state.*Check that its disk has room/;

@@ -7,12 +7,12 @@ import { DIGESTS } from "../../functions/connectors/secret-key.ts";
 import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
 import { packPage } from "../../functions/store/records/pages.ts";
 import { startCommand } from "../kit/command.js";
+import { isThorough } from "../kit/extent.js";
 import { scratchFolder } from "../kit/site.js";
 import { hasSlapd, PEOPLE } from "../kit/slapd.js";
 import { sharedServer } from "../kit/sql/database.js";
 import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
 import { tourConsole } from "./console-tour.js";
-import { isThorough } from "./extent.js";
 import { expectNone, PERSONAL, SECRET, sightings, storedText } from "./planted.js";
 import {
   expectEveryFailureIn,

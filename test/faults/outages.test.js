@@ -1,11 +1,11 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { expectAtRest } from "../kit/at-rest.js";
 import { commandIn } from "../kit/command.js";
+import { isThorough } from "../kit/extent.js";
 import { startFaultProxy } from "../kit/fault-proxy.js";
 import { dnOf, group, numbered, people, twoTrees } from "../kit/groups.js";
 import { hasSlapd } from "../kit/slapd.js";
 import { remove } from "../kit/story.js";
-import { isThorough } from "./extent.js";
 
 const EVERYONE = numbered(60);
 const [FIRST, JOINERS] = [EVERYONE.slice(0, 30), EVERYONE.slice(30)];

@@ -2,12 +2,12 @@ import { join } from "node:path";
 import { stringify } from "csv-stringify/sync";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listInbox } from "../../functions/operations/inbox.ts";
+import { isThorough } from "../kit/extent.js";
 import { asFunction } from "../kit/rig/site.js";
 import { all } from "../kit/site.js";
 import { hasSlapd } from "../kit/slapd.js";
 import { sharedServer } from "../kit/sql/database.js";
 import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
-import { isThorough } from "./extent.js";
 import { expectNone, PERSONAL, SECRET, sightings } from "./planted.js";
 import { expectEveryFailureIn, ROWS, talkativeSystems } from "./talkative-systems.js";
 

@@ -3,10 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { restore } from "../../functions/operations/backup/backup.ts";
 import { expectAtRest } from "../kit/at-rest.js";
+import { isThorough } from "../kit/extent.js";
 import { startFaultProxy } from "../kit/fault-proxy.js";
 import { hasSlapd } from "../kit/slapd.js";
 import { changingCompany } from "./changing-company.js";
-import { isThorough } from "./extent.js";
 import { startWatched } from "./watched-command.js";
 
 /** A company in step, whose next run can be kept waiting in the middle of its writes. */

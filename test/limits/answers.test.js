@@ -6,11 +6,12 @@ import { element, elementsOf, TAG } from "../../functions/connectors/ldap/ber.ts
 import { paged, sizeOfPageAfter } from "../../functions/connectors/sql/dialects/pages.ts";
 import { parseRequest } from "../../functions/workflow/run/request.ts";
 import { ldap } from "../kit/company.js";
+import { isThorough } from "../kit/extent.js";
 import { reply, startFront, TOKEN } from "../kit/scim/front.js";
 import { all, openDirectory } from "../kit/site.js";
 import { account, hasSlapd, PEOPLE } from "../kit/slapd.js";
 import { hasPostgres, startPostgres } from "../kit/sql/postgres.js";
-import { cappedSite, isThorough, people } from "./capped.js";
+import { cappedSite, people } from "./capped.js";
 
 const MILLION = 1_000_000;
 const MEGABYTE = Buffer.alloc(MILLION, " ");

@@ -1,8 +1,9 @@
 import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
+import { isThorough } from "../kit/extent.js";
 import { people as accounts, group, numbered, twoTrees } from "../kit/groups.js";
-import { cappedSite, isThorough, people } from "./capped.js";
+import { cappedSite, people } from "./capped.js";
 
 /** Each object has a megabyte. */
 async function siteWith(count, caps) {

@@ -4,9 +4,6 @@ import { expect } from "vitest";
 import { commandIn } from "../kit/command.js";
 import { openSite } from "../kit/site.js";
 
-/** The cases that take many seconds each run only when this is set. */
-export const isThorough = Boolean(process.env.THOROUGH);
-
 /**
  * The built command, which the system ends if it takes more. The time is that of the processor,
  * so a busy machine changes nothing.

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { isThorough } from "../kit/extent.js";
 import { workbookParts, zipped } from "../kit/workbook.js";
-import { cappedSite, isThorough, people } from "./capped.js";
+import { cappedSite, people } from "./capped.js";
 
 const MILLION = 1_000_000;
 const x = (count) => "x".repeat(count);

@@ -5,8 +5,9 @@ import { parseTopology } from "../../functions/config/load.ts";
 import { parseFilter } from "../../functions/model/filter.ts";
 import { matches } from "../../functions/model/filter-match.ts";
 import { expression } from "../config/language.js";
+import { isThorough } from "../kit/extent.js";
 import { scratchFolder } from "../kit/site.js";
-import { cappedCommand, cappedSite, isThorough, people } from "./capped.js";
+import { cappedCommand, cappedSite, people } from "./capped.js";
 
 const listOf = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const x = (count) => "x".repeat(count);
