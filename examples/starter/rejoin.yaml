@@ -49,7 +49,7 @@ connectors:
         import:
           phone: telephoneNumber
         export:
-          uid: { expr: "(givenName.substring(0, 1) + sn).lowerAscii()", unique: true }
+          uid: { expr: "(givenName.slice(0, 1) + sn).login()", unique: true }
           cn: displayName
           givenName: givenName
           sn: sn

@@ -39,6 +39,17 @@ describe("init", () => {
     expect(await read("directory.ldif")).toBe(directory);
   });
 
+  it("writes an example whose logins suit accents, punctuation and a single name", async () => {
+    const { rejoin, read, edit } = await example();
+    await edit("hr.csv", (csv) => `${csv}1009,Élodie,O'Neill Jr,,,,,\n1010,,Sukarno,,,,,\n`);
+
+    expect((await rejoin("run")).status).toBe(0);
+
+    expect((await read("directory.ldif")).match(/(?<=^uid: ).*/gm)).toEqual(
+      expect.arrayContaining(["eoneilljr", "sukarno"]),
+    );
+  });
+
   it("writes a first topology for a file, which passes check and run as it is", async () => {
     const { rejoin } = await example();
     expect((await rejoin("init", "mine", "--from", "hr.csv")).stdout).toMatch(/^Found 8 objects/);
