@@ -4,7 +4,7 @@ secretKey: ${REJOIN_KEY}
 
 metaverse:
   entry:
-    authority: owner # an entry's master has the say on all of it, the password too
+    authority: owner # an entry's owner has the say on all of it, the password too
     owner:
       - { when: { filter: (employeeType=migrated) }, connector: new }
       - old
