@@ -8,24 +8,20 @@ import { recordedRun } from "../kit/at-rest.js";
 import { passwordHookForTest } from "../kit/password-hook.js";
 import { openSite } from "../kit/site.js";
 import { sightings, storedText } from "./planted.js";
-import { fromLines, LEFT_AT, readFixture, viewsOf } from "./stored-state.js";
+import { isOfKind, kindsByFile } from "./record-kinds.js";
+import { fromLines, itemsOf, LEFT_AT, readFixture, viewsOf } from "./stored-state.js";
 
 const pathOf = (name) => fileURLToPath(new URL(`format-1/${name}`, import.meta.url));
 const recorded = await readFixture(pathOf("recorded"));
 const listOf = (name) => fromLines(recorded[`${name}.jsonl`]);
 
-const KINDS = `activity announced chunks consents decisions directives disowned finding-rows
-  findings gates health identities inbox intents journal memos objects paused plan plans
-  proposals queue reads recent rejects reversals rulings runs spool state suffixes term
-  timers work`.split(/\s+/);
-
 async function openFixture() {
   vi.useFakeTimers({ toFake: ["Date"], now: LEFT_AT });
   onTestFinished(() => vi.useRealTimers());
   const [site, hook] = await Promise.all([openSite(), passwordHookForTest()]);
+  for (const file of Object.entries(await readFixture(pathOf("site")))) await site.write(...file);
   const options = { folder: site.folder, env: { WEBHOOK: hook.url } };
   const value = parseTopology(await readFile(pathOf("rejoin.yaml"), "utf8"), options);
-  for (const file of Object.entries(await readFixture(pathOf("site")))) await site.write(...file);
   const items = listOf("state").map(([partition, sort, value]) => ({ partition, sort, value }));
   await site.home.backEnd.write(items);
   return { site: Object.defineProperty(site, "topology", { value }), hook };
@@ -41,14 +37,23 @@ function told({ type, dn, anchor, set = {}, edits = {} }) {
 }
 
 describe("a state of format 1", () => {
-  test("has every kind of record, and nothing of the machine that made it", async () => {
-    const kinds = new Set(listOf("state").map(([partition]) => partition.split(/[#/]/)[0]));
-    expect([...kinds].sort()).toEqual(KINDS);
+  test("has a sample of every kind of record that the store's source names, and no other", () => {
+    const [items, byFile] = [listOf("state"), kindsByFile()];
+    for (const [file, kinds] of byFile) {
+      expect(kinds, `the kinds in ${file}`).not.toEqual([]);
+      const lacking = kinds.filter((kind) => !items.some((item) => isOfKind(item, kind)));
+      expect.soft(lacking, `Have format-1/make.js store these of ${file}`).toEqual([]);
+    }
+    const kinds = [...byFile.values()].flat();
+    expect(items.filter((item) => !kinds.some((kind) => isOfKind(item, kind)))).toEqual([]);
+  });
+
+  test("has nothing of the machine that made it", async () => {
     const text = await storedText((await openFixture()).site.home);
     for (const word of [`${tmpdir()}/`, "127.0.0.1"]) expect(sightings(word, text)).toEqual([]);
   });
 
-  test("shows the dump, inbox, journal, rulings and runs that were recorded", async () => {
+  test("shows the dump, inbox, journal, queues, rulings and runs that were recorded", async () => {
     const { site } = await openFixture();
     // A later release may show more about each.
     for (const [name, list] of Object.entries(await viewsOf(site))) {
@@ -73,17 +78,31 @@ describe("a state of format 1", () => {
     expect(inbox).toMatchObject(open);
     expect(rulings.map(({ dn }) => dn.split(",")[0])).toEqual(["uid=printer", "uid=scanner"]);
     expect(hook.deliveries).toEqual([]);
+    const leftByTheDead = ([partition]) => /^(plan|headway)/.test(partition);
+    expect((await itemsOf(site)).filter(leftByTheDead)).toEqual([]);
     for (const mode of ["delta", "full"]) {
       expect(await recordedRun(site, { mode })).toMatchObject({ status: "attention", writes: [] });
     }
   });
 
-  test("keeps its dates, and the logins that have been given out", async () => {
+  test("remembers a lost write, so that after one more loss it fails alone", async () => {
+    const { site } = await openFixture();
+    await site.resume("doors");
+    expect(await site.run()).toMatchObject({ status: "attention" });
+    expect(await site.inbox()).toContainEqual(
+      expect.objectContaining({
+        connector: "doors",
+        summary: expect.stringMatching(/Ivy.*no answer/),
+      }),
+    );
+  });
+
+  test("keeps its dates, and the logins given out, also to someone who is forgotten", async () => {
     const { site } = await openFixture();
     await site.run();
     site.clock += 31 * DAY_MS;
     vi.setSystemTime(site.clock);
-    const namesakes = "11,Amy,Lee,Clerk,,\n12,Cal,Kim,Clerk,,\n";
+    const namesakes = "11,Amy,Lee,Clerk,,\n12,Cal,Kim,Clerk,,\n13,Jay,Gone,Clerk,,\n";
     await site.write("hr.csv", (await site.read("hr.csv")) + namesakes);
 
     const { writes } = await recordedRun(site);
@@ -91,6 +110,7 @@ describe("a state of format 1", () => {
     expect(accounts.sort()).toEqual([
       expect.stringMatching(/^add uid=alee3 /),
       expect.stringMatching(/^add uid=ckim2 /),
+      expect.stringMatching(/^add uid=jgone2 /),
       "delete uid=ckim",
       "modify uid=ddiaz employeetype=former",
     ]);

@@ -1,6 +1,7 @@
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
+import { queueOf } from "../../functions/operations/connectors.ts";
 import { dump } from "../../functions/operations/dump.ts";
 import { listInbox } from "../../functions/operations/inbox.ts";
 import { readJournal } from "../../functions/operations/journal/journal.ts";
@@ -17,6 +18,7 @@ export async function viewsOf(site) {
     dump: (await listOf(dump(site))).flat(),
     inbox: await listOf(listInbox(site, true)),
     journal: await listOf(readJournal(site)),
+    queues: await Promise.all(site.topology.connectors.map(({ name }) => queueOf(site, name))),
     rulings: await listOf(listRulings(site)),
     runs: await listRuns(site, 100),
   };

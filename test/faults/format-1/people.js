@@ -9,10 +9,11 @@ const PEOPLE = [
   ["8", "Gus", "Orr"],
   ["9", "Hal", "Poe"],
 ];
-const JOINERS = [["10", "Ivy", "Sun", "1"]];
+export const IVY = ["10", "Ivy", "Sun", "1"];
+export const JO = ["20", "Jo", "Gone"];
 
-export function hrFile({ without = [], titles = {}, joiners = false } = {}) {
-  const rows = [...PEOPLE, ...(joiners ? JOINERS : [])]
+export function hrFile({ without = [], titles = {}, more = [] } = {}) {
+  const rows = [...PEOPLE, ...more]
     .filter(([, first]) => !without.includes(first))
     .map(([id, first, last, manager, lastDay]) => [
       id,
@@ -36,6 +37,20 @@ const members = ["1", "3", ...GUESTS].map((uid) => `member: uid=${uid},ou=people
 const everyone = `dn: cn=All,ou=groups,dc=teams\nobjectClass: groupOfNames\ncn: All\n${members.join("")}\n`;
 const numbered = (uid, number) => person(uid, "dc=example", `employeeNumber: ${number}\n`);
 
+/** No write to it gets an answer, or has any effect. */
+const DOORS = `import { defineConnector } from "rejoin";
+
+function hangUp() {
+  throw new Error("The line went dead");
+}
+
+export default defineConnector({
+  objects: {
+    person: { anchor: "id", list: () => [], create: hangUp, update: hangUp, delete: hangUp },
+  },
+});
+`;
+
 /** Bo has an account already. Eve and Flo each seem to have two. */
 export const FILES = {
   "hr.csv": hrFile(),
@@ -53,18 +68,24 @@ export const FILES = {
   ].join(""),
   "badges.csv": "Holder,Name\n",
   "canteen.csv": "Id,Diet\n1,vegan\n,kosher\n",
+  "doors.mjs": DOORS,
 };
 
-export const MOVE = `dn: uid=1,ou=people,dc=teams
+const annMovesTo = (room) => `dn: uid=1,ou=people,dc=teams
 changetype: modify
 replace: roomNumber
-roomNumber: 202
--
-
-dn: cn=All,ou=groups,dc=teams
-changetype: modify
-delete: member
-member: uid=3,ou=people,dc=teams
+roomNumber: ${room}
 -
 
 `;
+
+const editOfAll = (operation, uid) => `dn: cn=All,ou=groups,dc=teams
+changetype: modify
+${operation}: member
+member: uid=${uid},ou=people,dc=teams
+-
+
+`;
+
+export const FIRST_CHANGES = annMovesTo(150) + editOfAll("add", 7);
+export const ALL_CHANGES = FIRST_CHANGES + annMovesTo(202) + editOfAll("delete", 3);

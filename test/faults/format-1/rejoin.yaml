@@ -87,3 +87,14 @@ connectors:
         anchor: Id
         join: [{ id: Id }]
         import: { diet: Diet }
+
+  doors:
+    kind: module
+    module: ./doors.mjs
+    objects:
+      person:
+        scope: { export: 'id == "10"' }
+        join: [{ id: id }]
+        provision: true
+        deprovision: delete
+        export: { id: { from: id, once: true } }
