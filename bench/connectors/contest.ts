@@ -1,14 +1,10 @@
+import type { Lab } from "../lab/lab.ts";
+
 /** One connector beside the native tool for its system, on the same objects. */
 export interface Contest {
   readonly connector: string;
-  /** Sets up an empty system for this many objects. */
-  prepare(count: number): Promise<Arena>;
-}
-
-export interface Arena {
-  /** Writing comes first, and leaves the objects there to be read. */
-  readonly heats: readonly Heat[];
-  close(): Promise<void>;
+  /** Sets up an empty system. Writing comes first, and leaves the objects there to be read. */
+  prepare(lab: Lab, count: number): Promise<Heat[]>;
 }
 
 /** Each side gives the number of objects that it handled, so that neither can win by doing less. */

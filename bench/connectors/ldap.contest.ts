@@ -1,10 +1,12 @@
-import { parseTopology } from "../../functions/config/load.ts";
-import { Connections } from "../../functions/connectors/connections.ts";
 import type { Connector } from "../../functions/connectors/contract.ts";
 import { DOMAIN, hasSamba, startSamba } from "../../test/kit/samba.js";
 import { clientOf } from "../../test/kit/server-process.js";
 import { record, SUFFIX, startDirectory } from "../../test/kit/slapd.js";
-import type { Arena, Contest } from "./contest.ts";
+import { linesIn } from "../lab/directory.ts";
+import { inLab, type Lab } from "../lab/lab.ts";
+import { sameNames } from "../lab/topologies.ts";
+import type { Contest, Heat } from "./contest.ts";
+import { connect, readAll, writeAll } from "./ours.ts";
 
 interface Server {
   readonly url: string;
@@ -35,22 +37,22 @@ const SAMBA = {
 };
 /** Samba adds some dozens of accounts in a second. */
 const MOST_FOR_SAMBA = 1000;
-const NO_CONTEST: Arena = { heats: [], close: async () => {} };
 
 export const contests: Contest[] = [
   {
     connector: "ldap (OpenLDAP)",
-    prepare: async (count) => arenaOn(await startDirectory(), OPENLDAP, count),
+    prepare: async (lab, count) => heatsOn(lab, await startDirectory(), OPENLDAP, count),
   },
   {
     connector: "ldap (Samba)",
-    prepare: async (count) =>
-      hasSamba && count <= MOST_FOR_SAMBA ? arenaOn(await startSamba(), SAMBA, count) : NO_CONTEST,
+    prepare: async (lab, count) =>
+      hasSamba && count <= MOST_FOR_SAMBA ? heatsOn(lab, await startSamba(), SAMBA, count) : [],
   },
 ];
 
 /** Each try at writing has an OU of its own. Both sides connect within their time. */
-function arenaOn(server: Server, product: Product, count: number): Arena {
+function heatsOn(lab: Lab, server: Server, product: Product, count: number): Heat[] {
+  lab.atEnd(() => server.destroy());
   const { objectClass, anchor } = product;
   const { url, bindDn, password, caFile } = server;
   const login = { url, bindDn, password, caFile };
@@ -71,50 +73,29 @@ function arenaOn(server: Server, product: Product, count: number): Arena {
     ldif = adds.map(({ dn, set }) => record(dn, { objectClass, ...set })).join("");
   }
 
-  const ours = (work: (connector: Connector) => Promise<number>) => () =>
-    withConnector({ ...login, kind: "ldap" }, { base, objectClass }, names, work);
-  const search = () => ["-LLL", "-E", "pr=500/noprompt", "-b", base, `objectClass=${objectClass}`];
-  return {
-    heats: [
-      {
-        direction: "out",
-        tool: "ldapadd",
-        reset,
-        native: async () => linesIn(await client.write(ldif), /^adding new entry/gm),
-        ours: ours(async (connector) => {
-          const outcomes = await connector.write("person", adds);
-          return outcomes.filter(({ status }) => status === "done").length;
-        }),
-      },
-      {
-        direction: "in",
-        tool: "ldapsearch",
-        native: async () =>
-          linesIn(await client.run("ldapsearch", [...search(), anchor, ...names]), /^dn:/gm),
-        ours: ours(async (connector) => {
-          let read = 0;
-          for await (const { entries } of connector.read()) read += entries.length;
-          return read;
-        }),
-      },
-    ],
-    close: () => server.destroy(),
+  const ours = (work: (connector: Connector) => Promise<number>) => () => {
+    const objects = { person: { base, objectClass, project: true, import: sameNames(names) } };
+    return inLab(async (own) =>
+      work(await connect(own, { ldap: { ...login, kind: "ldap", objects } })),
+    );
   };
-}
-
-async function withConnector(
-  settings: object,
-  place: object,
-  names: readonly string[],
-  work: (connector: Connector) => Promise<number>,
-): Promise<number> {
-  const flows = Object.fromEntries(names.map((name) => [name, name]));
-  const objects = { person: { ...place, project: true, import: flows } };
-  const text = JSON.stringify({ name: "bench", connectors: { ldap: { ...settings, objects } } });
-  const [plan] = parseTopology(text, { folder: ".", env: {} }).connectors;
-  if (!plan) throw new Error("The topology has no connector");
-  const connections = new Connections();
-  return work(await connections.connect(plan)).finally(() => connections.close());
+  const search = () => ["-LLL", "-E", "pr=500/noprompt", "-b", base, `objectClass=${objectClass}`];
+  return [
+    {
+      direction: "out",
+      tool: "ldapadd",
+      reset,
+      native: async () => linesIn(await client.write(ldif), /^adding new entry/gm),
+      ours: ours((connector) => writeAll(connector, adds)),
+    },
+    {
+      direction: "in",
+      tool: "ldapsearch",
+      native: async () =>
+        linesIn(await client.run("ldapsearch", [...search(), anchor, ...names]), /^dn:/gm),
+      ours: ours(readAll),
+    },
+  ];
 }
 
 function person({ login }: Product, name: string, number: number): Record<string, string[]> {
@@ -127,8 +108,4 @@ function person({ login }: Product, name: string, number: number): Record<string
     title: ["Engineer"],
     employeenumber: [`${number}`],
   };
-}
-
-function linesIn(output: string, pattern: RegExp): number {
-  return output.match(pattern)?.length ?? 0;
 }

@@ -1,12 +1,11 @@
 import { createReadStream } from "node:fs";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { parseTopology } from "../../functions/config/load.ts";
-import { Connections } from "../../functions/connectors/connections.ts";
-import type { Connector } from "../../functions/connectors/contract.ts";
 import type { Attributes } from "../../functions/model/values.ts";
-import type { Arena, Contest } from "./contest.ts";
+import type { Lab } from "../lab/lab.ts";
+import { sameNames } from "../lab/topologies.ts";
+import type { Contest, Heat } from "./contest.ts";
+import { connect, readAll, writeAll } from "./ours.ts";
 
 const BASE = "ou=people,dc=example,dc=com";
 const NAMES = ["uid", "cn", "sn", "givenname", "mail", "title", "employeenumber"];
@@ -16,43 +15,30 @@ type Addition = { readonly type: "add"; readonly dn: string; readonly set: Attri
 
 export const contests: Contest[] = [{ connector: "ldif", prepare }];
 
-async function prepare(count: number): Promise<Arena> {
-  const folder = await mkdtemp(join(tmpdir(), "rejoin-bench-"));
+async function prepare(lab: Lab, count: number): Promise<Heat[]> {
+  const folder = await lab.folder();
   const path = join(folder, "people.ldif");
-  const connections = new Connections();
-  const connector = await connect(connections, folder);
+  const connector = await connect(lab, connectors(), folder);
   const people = Array.from({ length: count }, (_, number) => person(number));
-  return {
-    heats: [
-      {
-        direction: "out",
-        tool: "a bare write",
-        reset: () => rm(path, { force: true }),
-        native: () => bareWrite(path, people),
-        ours: async () =>
-          (await connector.write("person", people)).filter(({ status }) => status === "done")
-            .length,
-      },
-      {
-        direction: "in",
-        tool: "a bare parse",
-        native: () => bareParse(path),
-        async ours() {
-          let read = 0;
-          for await (const { entries } of connector.read()) read += entries.length;
-          return read;
-        },
-      },
-    ],
-    async close() {
-      await connections.close();
-      await rm(folder, { recursive: true });
+  return [
+    {
+      direction: "out",
+      tool: "a bare write",
+      reset: () => rm(path, { force: true }),
+      native: () => bareWrite(path, people),
+      ours: () => writeAll(connector, people),
     },
-  };
+    {
+      direction: "in",
+      tool: "a bare parse",
+      native: () => bareParse(path),
+      ours: () => readAll(connector),
+    },
+  ];
 }
 
-function connect(connections: Connections, folder: string): Promise<Connector> {
-  const flows = Object.fromEntries(NAMES.map((name) => [name, name]));
+function connectors() {
+  const flows = sameNames(NAMES);
   const source = { anchor: "uid", project: true, import: flows };
   const target = {
     base: BASE,
@@ -62,14 +48,10 @@ function connect(connections: Connections, folder: string): Promise<Connector> {
     deprovision: "delete",
     export: flows,
   };
-  const connectors = {
+  return {
     file: { kind: "ldif", path: "people.ldif", objects: { person: target } },
     unread: { kind: "csv", path: "unread.csv", objects: { person: source } },
   };
-  const text = JSON.stringify({ name: "bench", connectors });
-  const [plan] = parseTopology(text, { folder, env: {} }).connectors;
-  if (!plan) throw new Error("The topology has no connector");
-  return connections.connect(plan);
 }
 
 function person(number: number): Addition {

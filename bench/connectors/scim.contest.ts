@@ -2,48 +2,43 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { type Dispatcher, Pool } from "undici";
 import { CORE_SCHEMA, ENTERPRISE_SCHEMA } from "../../functions/config/kinds/scim-paths.ts";
-import { parseTopology } from "../../functions/config/load.ts";
-import { Connections } from "../../functions/connectors/connections.ts";
-import type { Connector } from "../../functions/connectors/contract.ts";
 import type { Change } from "../../functions/model/change.ts";
-import type { Arena, Contest } from "./contest.ts";
+import type { Lab } from "../lab/lab.ts";
+import { sameNames } from "../lab/topologies.ts";
+import type { Contest, Heat } from "./contest.ts";
+import { BATCH_SIZE, connect, readAll, writeAll } from "./ours.ts";
 
-// The connector's defaults, and the engine's batch.
+// The connector's defaults.
 const CONCURRENCY = 8;
 const PAGE_SIZE = 500;
-const BATCH_SIZE = 5000;
 const HEADERS = { authorization: "Bearer bench", "content-type": "application/scim+json" };
 
 type Person = ReturnType<typeof personOf>;
 
 export const contests: Contest[] = [{ connector: "scim", prepare }];
 
-async function prepare(count: number): Promise<Arena> {
+async function prepare(lab: Lab, count: number): Promise<Heat[]> {
   const server = fork(new URL("scim-server.ts", import.meta.url));
+  lab.atEnd(() => server.disconnect());
   const [{ port }] = await once(server, "message");
   const url = `http://127.0.0.1:${port}`;
   const pool = new Pool(url, { connections: CONCURRENCY });
-  const connections = new Connections();
-  const connector = await connections.connect(planFor(url));
+  lab.atEnd(() => pool.close());
+  const objects = { person: { project: true, import: sameNames(Object.keys(personOf(0))) } };
+  const connector = await connect(lab, { app: { kind: "scim", url, token: "bench", objects } });
   const people = Array.from({ length: count }, (_, index) => personOf(index));
   const changes = people.map(additionOf);
   const tool = "bare HTTP loop";
-  return {
-    heats: [
-      {
-        direction: "out",
-        tool,
-        reset: () => call(pool, "DELETE", "/Users"),
-        native: () => postAll(pool, people),
-        ours: () => writeAll(connector, changes),
-      },
-      { direction: "in", tool, native: () => listAll(pool), ours: () => readAll(connector) },
-    ],
-    async close() {
-      await Promise.all([pool.close(), connections.close()]);
-      server.disconnect();
+  return [
+    {
+      direction: "out",
+      tool,
+      reset: () => call(pool, "DELETE", "/Users"),
+      native: () => postAll(pool, people),
+      ours: () => writeAll(connector, changes, BATCH_SIZE),
     },
-  };
+    { direction: "in", tool, native: () => listAll(pool), ours: () => readAll(connector) },
+  ];
 }
 
 function personOf(index: number) {
@@ -55,18 +50,6 @@ function personOf(index: number) {
     email: `user${index}@example.test`,
     department: `Department ${index % 50}`,
   };
-}
-
-function planFor(url: string) {
-  const names = Object.fromEntries(Object.keys(personOf(0)).map((name) => [name, name]));
-  const objects = { person: { project: true, import: names } };
-  const file = {
-    name: "bench",
-    connectors: { app: { kind: "scim", url, token: "bench", objects } },
-  };
-  const [plan] = parseTopology(JSON.stringify(file), { folder: ".", env: {} }).connectors;
-  if (!plan) throw new Error("The topology has no connector.");
-  return plan;
 }
 
 function additionOf(person: Person): Change {
@@ -108,19 +91,4 @@ async function listAll(pool: Pool): Promise<number> {
     count += page.Resources.length;
     if (count >= page.totalResults) return count;
   }
-}
-
-async function writeAll(connector: Connector, changes: readonly Change[]): Promise<number> {
-  let made = 0;
-  for (let start = 0; start < changes.length; start += BATCH_SIZE) {
-    const outcomes = await connector.write("person", changes.slice(start, start + BATCH_SIZE));
-    made += outcomes.filter(({ status }) => status === "done").length;
-  }
-  return made;
-}
-
-async function readAll(connector: Connector): Promise<number> {
-  let count = 0;
-  for await (const { entries } of connector.read()) count += entries.length;
-  return count;
 }

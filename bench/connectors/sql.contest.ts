@@ -1,16 +1,13 @@
 import { spawn } from "node:child_process";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { parseTopology } from "../../functions/config/load.ts";
-import { Connections } from "../../functions/connectors/connections.ts";
-import type { Connector } from "../../functions/connectors/contract.ts";
 import { startMariaDb } from "../../test/kit/sql/mariadb.js";
 import { startPostgres } from "../../test/kit/sql/postgres.js";
-import type { Arena, Contest } from "./contest.ts";
+import type { Lab } from "../lab/lab.ts";
+import { sameNames } from "../lab/topologies.ts";
+import type { Contest, Heat } from "./contest.ts";
+import { BATCH_SIZE, connect, readAll, writeAll } from "./ours.ts";
 
-/** Within a run, Export hands a connector so many changes at a time. */
-const BATCH_SIZE = 5000;
 const NAMES = ["id", "login", "first_name", "last_name", "mail", "title", "hired"];
 const TABLE = `create table people (id bigint primary key, login varchar(40) not null unique,
   first_name varchar(80), last_name varchar(80), mail varchar(200), title varchar(80), hired date)`;
@@ -51,72 +48,41 @@ const PRODUCTS: Product[] = [
 
 export const contests: Contest[] = PRODUCTS.map((product) => ({
   connector: `sql, ${product.name}`,
-  prepare: (count) => prepare(product, count),
+  prepare: (lab, count) => prepare(lab, product, count),
 }));
 
-async function prepare(product: Product, count: number): Promise<Arena> {
+async function prepare(lab: Lab, product: Product, count: number): Promise<Heat[]> {
   const server = await product.start();
+  lab.atEnd(() => server.destroy());
   await server.run(TABLE);
-  const folder = await mkdtemp(join(tmpdir(), "rejoin-bench-"));
-  const file = join(folder, "people.tsv");
+  const file = join(await lab.folder(), "people.tsv");
   const rows = Array.from({ length: count }, (_, number) => rowOf(number));
   await writeFile(file, rows.map((row) => `${row.join("\t")}\n`).join(""));
   const additions = rows.map((row) => ({
     type: "add" as const,
     set: Object.fromEntries(NAMES.map((name, index) => [name, row.slice(index, index + 1)])),
   }));
-  const connections = new Connections();
-  const connector = await connect(connections, server);
-  const client = converse(product.client(new URL(server.url)), server.password);
+  const person = { table: "people", anchor: "id", project: true, import: sameNames(NAMES) };
+  const { url, password } = server;
+  const connector = await connect(lab, { db: { kind: "sql", url, password, objects: { person } } });
+  const client = converse(product.client(new URL(url)), password);
+  lab.atEnd(client.end);
 
-  return {
-    heats: [
-      {
-        direction: "out",
-        tool: product.tools.out,
-        reset: () => server.run("truncate table people"),
-        native: async () => Number(/\d+/.exec(await client.ask(product.load(file)))),
-        async ours() {
-          let done = 0;
-          for (let start = 0; start < count; start += BATCH_SIZE) {
-            const batch = additions.slice(start, start + BATCH_SIZE);
-            const outcomes = await connector.write("person", batch);
-            done += outcomes.filter(({ status }) => status === "done").length;
-          }
-          return done;
-        },
-      },
-      {
-        direction: "in",
-        tool: product.tools.in,
-        native: async () => linesIn(await client.ask(product.unload)),
-        async ours() {
-          let read = 0;
-          for await (const { entries } of connector.read()) read += entries.length;
-          return read;
-        },
-      },
-    ],
-    async close() {
-      client.end();
-      await connections.close();
-      await server.destroy();
-      await rm(folder, { recursive: true });
+  return [
+    {
+      direction: "out",
+      tool: product.tools.out,
+      reset: () => server.run("truncate table people"),
+      native: async () => Number(/\d+/.exec(await client.ask(product.load(file)))),
+      ours: () => writeAll(connector, additions, BATCH_SIZE),
     },
-  };
-}
-
-function connect(
-  connections: Connections,
-  server: { url: string; password: string },
-): Promise<Connector> {
-  const flows = Object.fromEntries(NAMES.map((name) => [name, name]));
-  const person = { table: "people", anchor: "id", project: true, import: flows };
-  const db = { kind: "sql", url: server.url, password: server.password, objects: { person } };
-  const text = JSON.stringify({ name: "bench", connectors: { db } });
-  const [plan] = parseTopology(text, { folder: ".", env: {} }).connectors;
-  if (!plan) throw new Error("The topology has no connector");
-  return connections.connect(plan);
+    {
+      direction: "in",
+      tool: product.tools.in,
+      native: async () => linesIn(await client.ask(product.unload)),
+      ours: () => readAll(connector),
+    },
+  ];
 }
 
 function converse([program = "", ...flags]: string[], password: string) {

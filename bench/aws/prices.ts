@@ -1,4 +1,4 @@
-import { total } from "../test/kit/rig/meter.js";
+import { total } from "../../test/kit/rig/meter.js";
 
 export type Counts = Record<string, number>;
 
