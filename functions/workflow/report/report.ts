@@ -8,7 +8,7 @@ import { clearHeadway } from "../../store/records/headway.ts";
 import { scanInbox } from "../../store/records/inbox.ts";
 import { expireJournal } from "../../store/records/journal.ts";
 import { releaseLease } from "../../store/records/lease.ts";
-import { getReadState, putReadState, withoutCheckpoint } from "../../store/records/reads.ts";
+import { getReadState } from "../../store/records/reads.ts";
 import { forgetOlder } from "../../store/records/recent.ts";
 import { getRun, putRun } from "../../store/records/runs.ts";
 import { nextTimer } from "../../store/records/timers.ts";
@@ -19,6 +19,7 @@ import { type Absences, absencesIn, obstacleTo } from "../batch/obstacles.ts";
 import { effectCounts, identityCounts, provisionalCounts } from "../ledger/tally.ts";
 import type { Progress } from "../payload.ts";
 import { reportOnPlan, tidyPlans } from "../plan/stored-plan.ts";
+import { planFullReads } from "../poll/after-load.ts";
 import { messageIn } from "../run/failure.ts";
 import { contextFor } from "../run/open-context.ts";
 import { includesPhase } from "../run/request.ts";
@@ -27,7 +28,6 @@ import type { Runtime } from "../runtime.ts";
 import { PHASES } from "../schedule.ts";
 import { closingCensus } from "./census.ts";
 
-const ACCOUNTS_IN_A_LOAD = 10_000;
 const PERSISTENT_ATTEMPTS = 3;
 
 /** Sums the run up, enters that in the history, and gives the lease back, however the run ended. */
@@ -59,7 +59,7 @@ export async function report(runtime: Runtime, progress: Progress): Promise<Repo
       plan,
       error: failure && messageIn(failure),
     };
-    await planFullReads(context, summary);
+    await planFullReads(context, summary, record?.census);
     await tidyPlans(context);
     await clearHeadway(table);
     await forgetOlder(table, now);
@@ -97,14 +97,6 @@ async function enforceRetention({ runtime, table, topology }: Context) {
 
 function earliest(one: number | undefined, other: number | undefined): number | undefined {
   return one === undefined || other === undefined ? (one ?? other) : Math.min(one, other);
-}
-
-/** After a load, a change search would name every new account, which one full read does for less. */
-async function planFullReads({ table }: Context, { connectors }: Report): Promise<void> {
-  for (const [name, { exported }] of Object.entries(connectors)) {
-    if (exported.added < ACCOUNTS_IN_A_LOAD) continue;
-    await table.write([putReadState(name, withoutCheckpoint(await getReadState(table, name)))]);
-  }
 }
 
 async function reportConnectors(context: Context, { counts, down }: Progress, absences: Absences) {
