@@ -47,6 +47,7 @@ export function unseenAmong<Found extends Sighting>(
   group: Found[],
   seen: ReadonlySet<string>,
 ): Found[] {
+  if (seen.has(digestOf(group.map(({ key }) => key)))) return [];
   const sorted = group.toSorted((left, right) => (left.key < right.key ? -1 : 1));
   const rest = sorted.slice(seenAtStart(sorted, seen));
   return rest.filter(({ key }) => !seen.has(digestOf([key])));
@@ -74,8 +75,7 @@ export function byTick<Found extends Sighting>(found: readonly Found[]): [number
 }
 
 function digestOf(keys: readonly string[]): string {
-  const lines = keys.toSorted().map((key) => `${key}\n`);
-  return shortDigest(createHash("sha256").update(lines.join("")));
+  return shortDigest(createHash("sha256").update(`${keys.toSorted().join("\n")}\n`));
 }
 
 function shortDigest(hash: Hash): string {

@@ -53,7 +53,8 @@ export function inWindows<Found extends Sighting>(
       requireComplete(answer, connection, base);
       return yield decode(answer.entries);
     }
-    const pivot = pivotOf(decode(answer.entries), from, to, tickMs);
+    const [last] = decode(answer.entries.slice(-1));
+    const pivot = pivotOf(last?.tick, from, to, tickMs);
     if (pivot === undefined) return yield readPaged(search);
     yield* read(from, pivot - 1);
     yield* read(pivot, pivot);
@@ -61,17 +62,9 @@ export function inWindows<Found extends Sighting>(
   };
 }
 
-/** The latest of what came before the limit, or else the middle of the window. */
-function pivotOf(
-  sample: readonly Sighting[],
-  from: number,
-  to: number | undefined,
-  tickMs: number,
-) {
-  const ticks = sample
-    .map(({ tick }) => tick)
-    .filter((tick) => tick >= from && tick <= (to ?? tick))
-    .sort((left, right) => left - right);
+/** The tick of the last entry that came before the limit, or else the middle of the window. */
+function pivotOf(last: number | undefined, from: number, to: number | undefined, tickMs: number) {
+  if (last !== undefined && last >= from && last <= (to ?? last)) return last;
   const end = to ?? Date.now() / tickMs;
-  return ticks.at(-1) ?? (from <= end ? Math.floor((from + end) / 2) : undefined);
+  return from <= end ? Math.floor((from + end) / 2) : undefined;
 }
