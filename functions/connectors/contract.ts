@@ -35,6 +35,11 @@ export type Searched =
       readonly checkpoint: string;
       /** Only a sweep can complete this search (`now`), or any search of its kind (`regularly`). */
       readonly sweep?: "now" | "regularly";
+      /**
+       * A delete that raced the last writes may be missing, and later searches will not say so
+       * again. These are the anchors of what was written, or none if that is not known.
+       */
+      readonly raced?: readonly string[];
       /** A sentence for each thing that the pages cannot show to a caller who keeps no state. */
       readonly limits?: readonly string[];
     }
@@ -44,14 +49,14 @@ export type Searched =
 /** An object without its attributes. */
 export type Mark = Omit<Entry, "attributes">;
 
+export interface ListedPage extends Pick<Page, "type" | "rejects"> {
+  readonly marks: readonly Mark[];
+}
+
 /** A light pass over everything, to find what a change search cannot see. */
 export interface Sweep {
   /** Every object in scope, with the same promise as `read`. */
-  list(): AsyncIterable<{
-    readonly type: string;
-    readonly marks: readonly Mark[];
-    readonly rejects: readonly string[];
-  }>;
+  list(): AsyncIterable<ListedPage>;
   /** The present state of those of these objects that are still in scope. */
   fetch(type: string, marks: readonly Mark[]): Promise<Entry[]>;
 }

@@ -6,7 +6,7 @@ import type { Home } from "../../store/home.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { leaseHolder } from "../../store/records/lease.ts";
 import { getObjects } from "../../store/records/objects.ts";
-import { getReadState } from "../../store/records/reads.ts";
+import { getReadState, type ReadState } from "../../store/records/reads.ts";
 import { latestRuns } from "../../store/records/runs.ts";
 import { hasCaughtUp } from "../../workflow/poll/change-search.ts";
 import type { Drift, Sighting } from "./drift.ts";
@@ -24,7 +24,7 @@ export class InFlight {
   readonly #home: Home;
   readonly #plan: ConnectorPlan;
   readonly #connector: Connector;
-  readonly #checkpoint: string | undefined;
+  readonly #state: ReadState;
   /** Runs from this one on may have written after the read began. */
   readonly #firstEpoch: number;
 
@@ -40,20 +40,20 @@ export class InFlight {
     const isBehind = state.owesSweep || !(await hasCaughtUp(home.table, plan, state));
     const [last] = await latestRuns(home.table, 1);
     const firstEpoch = (last?.epoch ?? 0) + (last?.report ? 1 : 0);
-    return new InFlight(home, plan, connector, isBehind ? undefined : state.checkpoint, firstEpoch);
+    return new InFlight(home, plan, connector, isBehind ? {} : state, firstEpoch);
   }
 
   private constructor(
     home: Home,
     plan: ConnectorPlan,
     connector: Connector,
-    checkpoint: string | undefined,
+    state: ReadState,
     firstEpoch: number,
   ) {
     this.#home = home;
     this.#plan = plan;
     this.#connector = connector;
-    this.#checkpoint = checkpoint;
+    this.#state = state;
     this.#firstEpoch = firstEpoch;
   }
 
@@ -78,17 +78,19 @@ export class InFlight {
   /** What the next poll would find. Nothing, if that cannot be told apart from the rest. */
   async search(): Promise<Search | undefined> {
     const { changes } = this.#connector;
-    if (!changes?.sweep || this.#checkpoint === undefined) return undefined;
+    const { checkpoint, owesRollCall } = this.#state;
+    if (!changes?.sweep || checkpoint === undefined) return undefined;
     const touched = new Map<string, Mark>();
     let hasNameless = false;
-    const searched = await changes.since(this.#checkpoint, async ({ entries, gone }) => {
+    const searched = await changes.since(checkpoint, async ({ entries, gone }) => {
       for (const { anchor, dn } of [...entries, ...gone]) {
         if (anchor === undefined) hasNameless = true;
         else touched.set(anchor, { anchor, dn });
       }
     });
     if (searched.checkpoint === undefined) return undefined;
-    return { touched, sweeps: hasNameless || searched.sweep !== undefined };
+    const sweeps = Boolean(hasNameless || owesRollCall || searched.sweep || searched.raced);
+    return { touched, sweeps };
   }
 
   /** Waits until all work that was known when it was called has had its run. */

@@ -1,7 +1,7 @@
 import { bucketOf, LANES } from "../../model/ids.ts";
 import type { StagedObject } from "../../model/records.ts";
 import type { Key, Table } from "../table.ts";
-import { getById, scan } from "./json.ts";
+import { getById, scan, scanItems } from "./json.ts";
 
 export function objectKey(space: string, anchor: string): Key {
   const bucket = bucketOf(anchor);
@@ -25,6 +25,15 @@ export async function* scanObjects(
   for (const bucket of buckets) {
     const partition = objectPartition(space, bucket);
     yield* scan<StagedObject>(table, { partition, prefix: bucket.slice(1) });
+  }
+}
+
+/** The keys alone tell, so no record is parsed. */
+export async function* scanAnchors(table: Table, space: string): AsyncGenerator<string[]> {
+  for (const lane of LANES) {
+    for await (const items of scanItems(table, { partition: objectPartition(space, lane) })) {
+      yield items.map(({ sort }) => sort.slice(1));
+    }
   }
 }
 

@@ -25,6 +25,8 @@ export interface ReadState {
   readonly listing?: string;
   /** A sweep is needed, and waits until all that is queued has been staged. */
   readonly owesSweep?: boolean;
+  /** A delete may be hidden from the change search, so a roll call is due when a sweep would be. */
+  readonly owesRollCall?: boolean;
   /** The last run that polled. Writing it defeats any scheduled poll that began earlier. */
   readonly epoch?: number;
   /** The types of which the last full read showed no object at all. */

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { Space } from "../../config/topology.ts";
 import type { StagedObject } from "../../model/records.ts";
-import { scanObjects } from "../../store/records/objects.ts";
+import { getObjects, scanAnchors } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
 
 /** A set of texts, for eight bytes each and no write to the store. It is filled first, then asked. */
@@ -37,9 +37,9 @@ export class RollCall {
 
   /** The staged objects whose anchors are not in it. */
   async *absent(table: Table, space: Space): AsyncGenerator<StagedObject[]> {
-    for await (const objects of scanObjects(table, space.id)) {
-      const absent = objects.filter(({ anchor }) => !this.has(anchor));
-      if (absent.length > 0) yield absent;
+    for await (const anchors of scanAnchors(table, space.id)) {
+      const absent = anchors.filter((anchor) => !this.has(anchor));
+      if (absent.length > 0) yield [...(await getObjects(table, space.id, absent)).values()];
     }
   }
 }

@@ -7,9 +7,9 @@ import { listName, listsWithWork } from "../../store/records/work.ts";
 import type { Table } from "../../store/table.ts";
 import { spaceNamed } from "../batch/batch.ts";
 import type { Runtime } from "../runtime.ts";
-import { Fingerprint } from "./fingerprint.ts";
 import { Outbox } from "./outbox.ts";
-import { anchorsAt, mayReplaceOthers, sweepInto } from "./sweep.ts";
+import { areOwnWrites } from "./own-writes.ts";
+import { anchorsAt, mayReplaceOthers, rollCallInto, sweepInto } from "./sweep.ts";
 
 /** How often continuous polling sweeps, where the change search alone can miss something. */
 const SWEEP_EVERY_MS = 5 * 60_000;
@@ -50,24 +50,31 @@ export async function queueChanges(
   if (searched.checkpoint === undefined) return forFullRead(searched.distrust);
 
   let next: ReadState = { ...state, checkpoint: searched.checkpoint };
-  if (outbox.count > 0) next = { ...next, empty: undefined, listing: undefined };
+  const hasNews = outbox.count > 0;
+  if (hasNews) next = { ...next, empty: undefined, listing: undefined };
+  const owesRollCall = state.owesRollCall || (await mayHideDelete(table, plan, searched, hasNews));
   // What was read as empty shows something now, so there may be more that no log tells of.
-  owesSweep ||= outbox.count > 0 && Boolean(state.empty?.length) && sweep !== undefined;
-  owesSweep ||= searched.sweep === "now" || (searched.sweep === "regularly" && hasRivals);
-  if (sweep && (alwaysSweeps || at - (state.sweptAt ?? 0) >= SWEEP_EVERY_MS)) {
+  owesSweep ||= hasNews && Boolean(state.empty?.length) && sweep !== undefined;
+  owesSweep ||= searched.sweep === "now";
+  owesSweep ||= hasRivals && (searched.sweep === "regularly" || owesRollCall);
+  const isSweepTime = alwaysSweeps || at - (state.sweptAt ?? 0) >= SWEEP_EVERY_MS;
+  if (sweep && isSweepTime) {
     if (await hasRejects(table, plan)) return forFullRead();
     owesSweep ||= searched.sweep === "regularly" || (await isInDoubt(table, plan, state));
   }
-  // A sweep compares with the connector space, so it waits until that has caught up.
-  if (sweep && owesSweep && isCaughtUp) {
-    // The last sweep's findings stand if nothing has been written, queued or listed otherwise since.
-    const isAsItWas =
-      !alwaysSweeps && next.listing && next.listing === (await Fingerprint.of(sweep.list()));
-    const swept = isAsItWas ? {} : await sweepInto(outbox, table, plan, sweep);
+
+  const mustList = owesSweep || (owesRollCall && isSweepTime);
+  // A listing is compared with the connector space, so it waits until that has caught up.
+  if (mustList && sweep && isCaughtUp) {
+    const swept = owesSweep
+      ? await sweepInto(outbox, table, plan, sweep, next.listing)
+      : await rollCallInto(outbox, table, plan, sweep);
     if (!swept) return forFullRead();
-    next = { ...next, ...swept, sweptAt: at, owesSweep: undefined };
-  } else if (owesSweep) {
-    next = { ...next, owesSweep };
+    next = { ...next, ...swept, sweptAt: at, owesSweep: undefined, owesRollCall: undefined };
+  } else if (mustList) {
+    next = { ...next, owesSweep: true };
+  } else if (owesRollCall) {
+    next = { ...next, owesRollCall };
   }
 
   if (outbox.hasUnusable) return forFullRead();
@@ -80,6 +87,16 @@ export async function hasCaughtUp(table: Table, { spaces }: ConnectorPlan, state
   if (state.queued?.length) return false;
   const pending = await listsWithWork(table);
   return !spaces.some(({ id }) => pending.has(listName("stage", id)));
+}
+
+/** Our own writes race each other too, but we know which of them were deletes. */
+async function mayHideDelete(
+  table: Table,
+  { name }: ConnectorPlan,
+  { raced }: { readonly raced?: readonly string[] },
+  hasNews: boolean,
+): Promise<boolean> {
+  return raced !== undefined && (hasNews || !(await areOwnWrites(table, name, raced)));
 }
 
 async function hasRejects(table: Table, { spaces }: ConnectorPlan): Promise<boolean> {

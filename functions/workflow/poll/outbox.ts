@@ -21,6 +21,8 @@ export class Outbox {
   /** Only a full read can report an unusable object, and later see that it is mended. */
   hasUnusable = false;
   readonly #sent = new Set<string>();
+  /** What the search has named as gone, a sweep finds absent again. */
+  readonly #gone = new Set<string>();
   readonly #home: Home;
   readonly #isCaughtUp: boolean;
 
@@ -36,7 +38,7 @@ export class Outbox {
 
     for (const entry of entries) if (this.#sent.size < REMEMBERED) this.#sent.add(textOf(entry));
     const changes: QueuedChange[] = [
-      ...gone.map((anchor) => ({ anchor })),
+      ...gone.filter((anchor) => this.#isFirstLoss(space, anchor)).map((anchor) => ({ anchor })),
       ...entries.map((entry) => ({ anchor: entry.anchor, entry })),
     ];
     const news = this.#isCaughtUp ? await this.#newsAmong(space, changes) : changes;
@@ -48,6 +50,13 @@ export class Outbox {
   /** Whether an entry with this mark has been sent, so that a sweep need not fetch it again. */
   has(mark: Mark): boolean {
     return this.#sent.has(textOf(mark));
+  }
+
+  #isFirstLoss({ id }: Space, anchor: string): boolean {
+    const key = `${id}#${anchor}`;
+    if (this.#gone.has(key)) return false;
+    if (this.#gone.size < REMEMBERED) this.#gone.add(key);
+    return true;
   }
 
   /** Leaves out our own writes, repeats from an overlap, and objects that we never had. */

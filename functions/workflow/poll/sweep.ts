@@ -1,9 +1,10 @@
 import type { ConnectorPlan, Space } from "../../config/topology.ts";
-import type { Gone, Sweep } from "../../connectors/contract.ts";
+import type { Gone, ListedPage, Sweep } from "../../connectors/contract.ts";
 import { identifyingTerms } from "../../engine/joining/terms.ts";
 import { unusable } from "../../engine/staging/staging.ts";
 import type { Entry } from "../../model/change.ts";
 import { getObjects, scanObjects } from "../../store/records/objects.ts";
+import type { ReadState } from "../../store/records/reads.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
 import type { Table } from "../../store/table.ts";
 import { objectsNamed } from "../batch/names.ts";
@@ -11,29 +12,54 @@ import { RollCall } from "../batch/roll-call.ts";
 import { Fingerprint } from "./fingerprint.ts";
 import { type Outbox, textOf } from "./outbox.ts";
 
+/** Nothing, if a full read must look instead. */
+type Swept = Pick<ReadState, "empty" | "listing"> | undefined;
+
 /**
  * Compares a listing of anchors, DNs and stamps with the connector space, and queues what differs.
  * That finds deletes, moves, and changes that reached the server too late for the change search.
- * It gives nothing if a full read must look instead.
+ * `matched` is the fingerprint of a listing that the connector space is known to match.
  */
-export async function sweepInto(outbox: Outbox, table: Table, plan: ConnectorPlan, sweep: Sweep) {
-  const calls = new Map<string, { space: Space; staged: RollCall; listed: RollCall }>();
-  for (const space of plan.spaces) {
-    calls.set(space.objectType, {
-      space,
-      staged: await stagedMarks(table, space),
-      listed: new RollCall(),
-    });
-  }
+export async function sweepInto(
+  outbox: Outbox,
+  table: Table,
+  plan: ConnectorPlan,
+  sweep: Sweep,
+  matched: string | undefined,
+): Promise<Swept> {
+  if (matched && matched === (await Fingerprint.of(sweep.list()))) return {};
+  // What the search has queued, or a fetch finds, may not be what the listing shows.
+  let willMatch = outbox.count === 0;
+  const staged = new Map<Space, RollCall>();
+  for (const space of plan.spaces) staged.set(space, await stagedMarks(table, space));
   const fingerprint = new Fingerprint();
-  for await (const page of sweep.list()) {
-    const { type, marks, rejects } = page;
-    const call = calls.get(type);
-    if (!call || rejects.length > 0) return undefined;
+  const swept = await rollCallInto(outbox, table, plan, sweep, async (space, page) => {
     fingerprint.add(page);
-    for (const { anchor } of marks) call.listed.add(anchor);
-    const differing = marks.filter((mark) => !call.staged.has(textOf(mark)) && !outbox.has(mark));
-    if (differing.length > 0) await outbox.send(call.space, await sweep.fetch(type, differing), []);
+    const differing = page.marks.filter(
+      (mark) => !staged.get(space)?.has(textOf(mark)) && !outbox.has(mark),
+    );
+    if (differing.length > 0) await outbox.send(space, await sweep.fetch(page.type, differing), []);
+    willMatch &&= differing.every((mark) => outbox.has(mark));
+  });
+  return swept && { ...swept, listing: willMatch ? fingerprint.finish() : undefined };
+}
+
+/** The part of a sweep that finds deletes: it queues the staged objects that are not listed. */
+export async function rollCallInto(
+  outbox: Outbox,
+  table: Table,
+  plan: ConnectorPlan,
+  sweep: Sweep,
+  onPage?: (space: Space, page: ListedPage) => Promise<void>,
+): Promise<Swept> {
+  const calls = new Map(
+    plan.spaces.map((space) => [space.objectType, { space, listed: new RollCall() }]),
+  );
+  for await (const page of sweep.list()) {
+    const call = calls.get(page.type);
+    if (!call || page.rejects.length > 0) return undefined;
+    for (const { anchor } of page.marks) call.listed.add(anchor);
+    await onPage?.(call.space, page);
   }
   for (const { space, listed } of calls.values()) {
     for await (const absent of listed.absent(table, space)) {
@@ -42,7 +68,7 @@ export async function sweepInto(outbox: Outbox, table: Table, plan: ConnectorPla
     }
   }
   const empty = [...calls].filter(([, { listed }]) => listed.isEmpty).map(([type]) => type);
-  return { empty, listing: fingerprint.finish() };
+  return { empty, listing: undefined };
 }
 
 /** The anchors of objects that are known to be gone only by their DNs, which others may have by now. */

@@ -37,6 +37,11 @@ export function contextIn(cookie: string | undefined): string[] | undefined {
   return /(?:^|,)csn=([^,]+)/.exec(cookie ?? "")?.[1]?.split(";");
 }
 
+/** The CSN of the delete that a cookie comes with. */
+export function deleteIn(cookie: string | undefined): string | undefined {
+  return /,delcsn=([^,]+)/.exec(cookie ?? "")?.[1];
+}
+
 function serverOf(change: string): string | undefined {
   return change.split("#")[2];
 }

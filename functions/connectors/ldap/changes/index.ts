@@ -49,6 +49,7 @@ async function since(link: Link, checkpoint: string, onPage: OnPage): Promise<Se
   return {
     checkpoint: seal({ ...here, mark: followed.mark }),
     sweep: needsSweep ? "now" : (followed.sweep ?? (unlogged.length > 0 ? "regularly" : undefined)),
+    raced: followed.raced,
     limits,
   };
 }

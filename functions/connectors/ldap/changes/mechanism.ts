@@ -34,6 +34,7 @@ export type Followed =
       readonly mark: string;
       /** As in `Searched`. Renamed parents are taken care of. */
       readonly sweep?: "now" | "regularly";
+      readonly raced?: readonly string[];
       readonly limits?: readonly string[];
     }
   /** A clause that says what is wrong, such as "the change log has been trimmed past it". */

@@ -4,6 +4,7 @@ import type { Connection } from "../connection.ts";
 import { entryControl } from "../ldapts-adapter.ts";
 import type { Answer } from "../protocol.ts";
 import { type Facts, factsOf } from "../search.ts";
+import { deleteIn } from "./csn.ts";
 import { MOST_OBJECTS } from "./netting.ts";
 
 export const SYNC_OIDS = {
@@ -16,10 +17,16 @@ const REFRESH_ONLY = 1;
 const STATE = { present: 0, delete: 3 };
 const INFO = { refreshPresent: 0xa2, idSet: 0xa3 };
 
+export interface Deletion {
+  readonly id: string;
+  /** Of the delete. Servers before 2.5 do not give it. */
+  readonly csn?: string;
+}
+
 export interface Refresh {
   readonly answer: Answer;
   readonly changed: { readonly id: string; readonly facts: Facts }[];
-  readonly deleted: string[];
+  readonly deleted: Deletion[];
   /** False if the server listed the survivors instead. */
   readonly namesDeletes: boolean;
   /** Unset if nothing has changed. */
@@ -43,7 +50,7 @@ export async function refresh(
     .filter(({ oid }) => oid === SYNC_OIDS.info)
     .map(({ value }) => syncValue(value));
   const sets = infos.filter(({ tag }) => tag === INFO.idSet);
-  const deleted = sets.filter(({ flag }) => flag).flatMap(({ ids }) => elementsOf(ids));
+  const deleted = sets.filter(({ flag }) => flag).flatMap(deletionsIn);
   const entries = answer.entries.map(stateOf);
   const listsSurvivors =
     sets.some(({ flag }) => !flag) || infos.some(({ tag }) => tag === INFO.refreshPresent);
@@ -51,8 +58,8 @@ export async function refresh(
     answer,
     changed: entries.filter(({ state }) => state !== STATE.delete && state !== STATE.present),
     deleted: [
-      ...deleted.map(({ content }) => uuidOf(content)),
-      ...entries.filter(({ state }) => state === STATE.delete).map(({ id }) => id),
+      ...deleted,
+      ...entries.filter(({ state }) => state === STATE.delete).map(({ id }) => ({ id })),
     ],
     namesDeletes: done.flag && !listsSurvivors,
     cookie: done.cookie,
@@ -69,6 +76,10 @@ function syncValue(bytes: Buffer = Buffer.alloc(0)) {
     flag: Boolean(part(TAG.boolean)?.[0]),
     ids: part(TAG.set) ?? Buffer.alloc(0),
   };
+}
+
+function deletionsIn({ ids, cookie }: ReturnType<typeof syncValue>): Deletion[] {
+  return elementsOf(ids).map(({ content }) => ({ id: uuidOf(content), csn: deleteIn(cookie) }));
 }
 
 function stateOf(bytes: Buffer) {

@@ -17,6 +17,7 @@ import {
 import { SAME_SECOND, TOUCH_ATTRIBUTES, touchOf } from "./dated-entry.ts";
 import type { Followed, Mechanism, Session, Touch, Tracker } from "./mechanism.ts";
 import { Overlap, position } from "./overlap.ts";
+import { racedWrites } from "./races.ts";
 import { readSuffix } from "./suffix.ts";
 import { type Refresh, refresh, SYNC_OIDS } from "./sync-search.ts";
 import { inWindows } from "./windows.ts";
@@ -41,8 +42,6 @@ const markShape = z.object({
   position,
   containers,
   witnesses: z.array(witness),
-  /** The context may lag behind a delete, which no search shows before the next write. */
-  mayLag: z.boolean(),
 });
 type SyncMark = z.infer<typeof markShape>;
 
@@ -91,7 +90,7 @@ class SyncTracker implements Tracker {
       witnesses = latestWitnesses([...witnesses, ...found.map(({ facts }) => witnessOf(facts))]);
     }, newestTick(context));
     const containers = await listContainers(this.#session, this.#suffix);
-    const mark: SyncMark = { context, position, containers, witnesses, mayLag: false };
+    const mark: SyncMark = { context, position, containers, witnesses };
     return JSON.stringify(mark);
   }
 
@@ -106,7 +105,7 @@ class SyncTracker implements Tracker {
     const { changed = [], deleted = [], namesDeletes = true } = refreshed ?? {};
     const context = contextIn(refreshed?.cookie) ?? before.context;
     const markedSecond = Math.floor(before.position.latest / TICKS_PER_SECOND);
-    const heard: Witness[] = deleted.map((id) => ({ id }));
+    const heard: Required<Witness>[] = [];
     const living: Touch[] = [];
     function tell(entries: readonly { facts: Facts }[]): void {
       for (const { facts } of entries) {
@@ -116,10 +115,10 @@ class SyncTracker implements Tracker {
     }
     tell(changed);
     const position = await this.#overlap.advance(before.position, tell, newestTick(context));
-    for (const id of deleted) touch({ id, kind: "delete" });
+    for (const { id } of deleted) touch({ id, kind: "delete" });
     for (const event of living) touch(event);
 
-    const hasLostParent = deleted.some((id) => mayBeContainer(before.containers, id));
+    const hasLostParent = deleted.some(({ id }) => mayBeContainer(before.containers, id));
     const containers = hasLostParent
       ? await listContainers(this.#session, this.#suffix)
       : await extendContainers(this.#session, this.#suffix, before.containers, living);
@@ -127,17 +126,17 @@ class SyncTracker implements Tracker {
       ...(namesDeletes ? [] : [NO_DELETES]),
       ...(hasLostParent ? [LOST_CHILDREN] : []),
     ];
-    const mayLag = (!refreshed && before.mayLag) || showsConcurrency(before, context, heard);
-    const witnesses = latestWitnesses(kept.concat(heard));
+    const witnesses = latestWitnesses([...kept, ...deleted.map(({ id }) => ({ id })), ...heard]);
     return {
-      mark: JSON.stringify({ context, position, containers, witnesses, mayLag } satisfies SyncMark),
-      sweep: missing.length === 0 ? (mayLag ? "regularly" : undefined) : "now",
+      mark: JSON.stringify({ context, position, containers, witnesses } satisfies SyncMark),
+      sweep: missing.length > 0 ? "now" : undefined,
+      raced: racedWrites({ marked: before.context, context, living: heard, deleted }),
       limits: [...LIMITS, ...missing],
     };
   }
 
   #hear(witnesses: readonly Witness[], { changed, deleted, namesDeletes }: Refresh) {
-    const named = new Set(deleted.concat(changed.map(({ id }) => id)));
+    const named = new Set([...deleted, ...changed].map(({ id }) => id));
     const unnamed = witnesses.filter(({ id }) => !named.has(id));
     return hear(this.#session.connection, this.#suffix, unnamed, { mayBeDeleted: !namesDeletes });
   }
@@ -163,15 +162,6 @@ class SyncTracker implements Tracker {
     const facts = await factsAt(this.#session.connection, this.#suffix, ["contextCSN"]);
     return [...(facts?.values.get("contextcsn") ?? [])].sort();
   }
-}
-
-/** The context ends in a delete, which may be one of several at once, or it lags already. */
-function showsConcurrency(before: SyncMark, context: string[], heard: Witness[]): boolean {
-  const advanced = context.filter((latest) => !before.context.includes(latest));
-  return (
-    advanced.some((latest) => !heard.some((one) => one.csn === latest)) ||
-    heard.some((one) => one.csn !== undefined && !includes(context, one.csn))
-  );
 }
 
 function newestTick(context: readonly string[]): number {

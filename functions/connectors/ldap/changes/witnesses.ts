@@ -12,7 +12,7 @@ const MOST_WITNESSES = 8;
 export const witness = z.object({ id: z.string(), csn: z.string().optional() });
 export type Witness = z.infer<typeof witness>;
 
-export function witnessOf(facts: Facts): { id: string; csn: string } {
+export function witnessOf(facts: Facts): Required<Witness> {
   return { id: firstOf(facts, "entryUUID") ?? "", csn: firstOf(facts, "entryCSN") ?? "" };
 }
 
