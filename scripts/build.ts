@@ -14,5 +14,8 @@ await build({
   },
   outdir: "dist",
   splitting: true,
+  // Less to parse at each start. Names stay, for stack traces.
+  minifyWhitespace: true,
+  minifySyntax: true,
 });
 writeOnDemand(resolve("dist"));

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { identityDetail } from "../../functions/operations/browse/identity.ts";
 import { browseObjects, objectDetail } from "../../functions/operations/browse/objects.ts";
 import { browsePeople } from "../../functions/operations/browse/people.ts";

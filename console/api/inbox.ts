@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { ITEM_KINDS } from "../../functions/model/inbox.ts";
 import { answerEntry, inboxEntries, inboxEntry } from "../../functions/operations/inbox/entries.ts";
 import { answerLot, LARGEST_LOT, weighLot } from "../../functions/operations/inbox/lots.ts";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { pause } from "../../functions/operations/connectors.ts";
 import { overview } from "../../functions/operations/overview/overview.ts";
 import type { Desk } from "./desk.ts";

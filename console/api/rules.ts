@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { statedRules } from "../../functions/operations/rules/stated-rules.ts";
 import { trial } from "../../functions/operations/rules/trial.ts";
 import { ROLES } from "../access/user.ts";

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { z } from "zod";
+import * as z from "zod";
 import { ENTRY_KINDS } from "../../functions/model/journal.ts";
 import { FATES } from "../../functions/model/reversal.ts";
 import { changesOfRun } from "../../functions/operations/runs/changes.ts";

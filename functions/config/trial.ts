@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { z } from "zod";
+import * as z from "zod";
 import type { Attributes, Value } from "../model/values.ts";
 import { boundGrowth } from "./cel/bounds.ts";
 import { causeOf, compileProgram } from "./cel/program.ts";

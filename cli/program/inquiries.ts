@@ -1,14 +1,13 @@
 import { type Command, Option } from "commander";
-import { ENTRY_KINDS } from "../functions/model/journal.ts";
+import { ENTRY_KINDS } from "../../functions/model/journal.ts";
+import { loadCommands } from "./load-commands.ts";
 
 /** The commands that say what Rejoin knows of someone, and the one that makes it forget. */
 export function addInquiryCommands(program: Command): void {
   program
     .command("explain <query>")
     .description("explain an identity or object, given its id, ATTRIBUTE=VALUE, DN or anchor")
-    .action(async (query) =>
-      (await import("./commands/explain.ts")).explainCommand(query, program.opts()),
-    );
+    .action(async (query) => (await loadCommands()).explainCommand(query, program.opts()));
 
   program
     .command("search <text>")
@@ -17,7 +16,7 @@ export function addInquiryCommands(program: Command): void {
     .option("--leavers", "include those who have departed")
     .option("--limit <number>", "how many", "50")
     .action(async (text, _, command) =>
-      (await import("./commands/explain.ts")).searchCommand(text, command.optsWithGlobals()),
+      (await loadCommands()).searchCommand(text, command.optsWithGlobals()),
     );
 
   program
@@ -29,14 +28,10 @@ export function addInquiryCommands(program: Command): void {
     .option("--connector <name>", "only those about this connector")
     .addOption(new Option("--kind <kinds...>", "only these kinds").choices(ENTRY_KINDS))
     .addOption(new Option("--jsonl", "print JSON Lines").conflicts("json"))
-    .action(async (_, command) =>
-      (await import("./commands/journal.ts")).journalCommand(command.optsWithGlobals()),
-    );
+    .action(async (_, command) => (await loadCommands()).journalCommand(command.optsWithGlobals()));
 
   program
     .command("forget <query>")
     .description("erase a departed person from the state and the journal, for good")
-    .action(async (query) =>
-      (await import("./commands/journal.ts")).forgetCommand(query, program.opts()),
-    );
+    .action(async (query) => (await loadCommands()).forgetCommand(query, program.opts()));
 }

@@ -1,15 +1,14 @@
 import type { Command } from "commander";
-import type { Wish } from "../functions/operations/manual-joins/direct.ts";
+import type { Wish } from "../../functions/operations/manual-joins/direct.ts";
+import { loadCommands } from "./load-commands.ts";
 
 const AS_IS = [
   "--as-is",
   "do not put back what was written to an account for the wrong person",
 ] as const;
 
-const load = () => import("./commands/manual-joins.ts");
-
 async function give(wish: Wish, command: Command): Promise<void> {
-  await (await load()).directCommand(wish, command.optsWithGlobals());
+  await (await loadCommands()).directCommand(wish, command.optsWithGlobals());
 }
 
 export function addManualJoinCommands(program: Command): void {
@@ -47,10 +46,10 @@ export function addManualJoinCommands(program: Command): void {
   program
     .command("rulings [connector]")
     .description("list the manual joins that stand, and those that wait for a run")
-    .action(async (connector) => (await load()).rulingsCommand(connector, program.opts()));
+    .action(async (connector) => (await loadCommands()).rulingsCommand(connector, program.opts()));
 
   program
     .command("orphans [connector]")
     .description("list the accounts that belong to nobody, with their likely owners")
-    .action(async (connector) => (await load()).orphansCommand(connector, program.opts()));
+    .action(async (connector) => (await loadCommands()).orphansCommand(connector, program.opts()));
 }
