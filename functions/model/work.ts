@@ -49,6 +49,8 @@ export interface Task {
   readonly stale?: readonly string[];
   /** Anything may have. */
   readonly afresh?: true;
+  /** Its creation has let others go first, and does not do so again. */
+  readonly hasYielded?: true;
 }
 
 /** The steps whose tasks are identities. */

@@ -92,8 +92,7 @@ describe.skipIf(!hasSlapd)("a write whose answer is lost", () => {
       async write(type, changes) {
         sent.push(...changes.filter((change) => change.type === "add"));
         const outcomes = await connector.write(type, changes);
-        if (sent.length === changes.length && changes[0].type === "add")
-          throw new Error("Out of memory");
+        if (sent.length === 20 && changes[0].type === "add") throw new Error("Out of memory");
         return outcomes;
       },
     });
@@ -118,7 +117,9 @@ describe.skipIf(!hasSlapd)("a write whose answer is lost", () => {
     const { site, directory } = await company(staff(20), { accounts: { join: [] } });
     const losingAnswers = (connector) => ({
       async write(type, changes) {
-        await connector.write(type, changes.slice(0, 12));
+        // The manager goes first, and alone.
+        if (changes.length === 1) return connector.write(type, changes);
+        await connector.write(type, changes.slice(0, 11));
         return changes.map(() => ({ status: "unknown", message: "The connection was lost." }));
       },
     });

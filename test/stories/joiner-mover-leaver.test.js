@@ -211,3 +211,29 @@ describe.skipIf(!hasSlapd)("an HR file meets a directory that already has accoun
     }
   });
 });
+
+describe.skipIf(!hasSlapd)("a first load of people and their managers", () => {
+  async function writesFor(managerOf) {
+    const rows = staff(12).map((row, i) => ({ ...row, ManagerID: `${managerOf(i)}` }));
+    const { site, directory } = await company(rows);
+    const sent = [];
+    const wrap = (connector) => ({
+      write(type, changes) {
+        sent.push(...changes.map((change) => change.type));
+        return connector.write(type, changes);
+      },
+    });
+    expect(await site.run({ wrap })).toMatchObject({ status: "ok" });
+    const managed = await directory.entries("(manager=*)");
+    return { sent, managed: managed.length };
+  }
+
+  it("makes the managers first, so that their reports take one write each", async () => {
+    const { sent, managed } = await writesFor((i) => (i < 10 ? 1010 + (i % 2) : ""));
+    expect({ sent, managed }).toEqual({ sent: Array(12).fill("add"), managed: 10 });
+  });
+
+  it("keeps nobody waiting in a circle of managers", async () => {
+    expect(await writesFor((i) => 1000 + ((i + 1) % 6))).toMatchObject({ managed: 12 });
+  });
+});

@@ -135,8 +135,8 @@ async function* pagesBefore(table: Table, list: string, lanes: readonly string[]
   }
 }
 
-function hasNotes({ excuses, stale, afresh }: Task): boolean {
-  return Boolean(excuses?.length || stale?.length || afresh);
+function hasNotes({ excuses, stale, afresh, hasYielded }: Task): boolean {
+  return Boolean(excuses?.length || stale?.length || afresh || hasYielded);
 }
 
 /** One task for each id, with all that any of them noted. */
@@ -153,7 +153,13 @@ function merged(tasks: readonly Task[]): Task[] {
       const noted = new Set(same.flatMap((task) => task[note] ?? []));
       return noted.size > 0 ? [...noted] : undefined;
     };
-    const afresh = same.some((task) => task.afresh) || undefined;
-    return { id, excuses: all("excuses"), stale: all("stale"), afresh };
+    const any = (note: "afresh" | "hasYielded") => same.some((task) => task[note]) || undefined;
+    return {
+      id,
+      excuses: all("excuses"),
+      stale: all("stale"),
+      afresh: any("afresh"),
+      hasYielded: any("hasYielded"),
+    };
   });
 }

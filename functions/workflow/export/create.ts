@@ -4,6 +4,7 @@ import type { Batch } from "../batch/batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
 import { afterLooking, type Creating } from "./look-first.ts";
+import { referentsFirst } from "./referents-first.ts";
 import { send } from "./send.ts";
 
 /** Creates accounts. A reference to one that does not exist yet follows in `update`. */
@@ -13,7 +14,7 @@ export async function create(batch: Batch): Promise<void> {
   const viewOf = await outboundViews(batch, awaiting, batch);
 
   const wanted: Creating[] = [];
-  for (const subject of awaiting) {
+  for (const subject of await referentsFirst(batch, awaiting, viewOf)) {
     const { identity, values } = subject;
     const retry = retryOf(subject);
     const creation = towardsAccount(batch, subject, () => creationFor(subject, viewOf(identity)));
