@@ -148,7 +148,6 @@ export function withKey<T>(
   key: string,
   value: T | undefined,
 ): Record<string, T> {
-  // On Node 20 this is ten times as fast as a spread with a computed key.
   if (value !== undefined) {
     const copy: Record<string, T> = Object.assign({}, record);
     copy[key] = value;

@@ -14,6 +14,8 @@ export interface Write extends Key {
   readonly value?: string;
 }
 
+export type Stage = readonly Write[];
+
 export interface Query {
   readonly partition: string;
   /** Only sort keys that start with this. */
@@ -38,12 +40,22 @@ export interface Table {
   query(queries: readonly Query[]): Promise<Item[][]>;
   /** Every item, in no particular order. */
   everything(): AsyncIterable<Item[]>;
-  /** Not atomic: after a failure any of them may have happened. For a repeated key the last wins. */
-  write(writes: readonly Write[]): Promise<void>;
+  /**
+   * No write of a stage happens before all of the earlier stages have. A stage is not atomic: after
+   * a failure any of its writes may have happened. For a repeated key the last wins.
+   */
+  write(...stages: readonly Stage[]): Promise<void>;
   /** Puts the item only if the stored value is `expected` (or absent, for undefined). */
   putIf(item: Item, expected: string | undefined): Promise<boolean>;
   /** Resolves once all acknowledged writes would outlast a power cut. */
   flush(): Promise<void>;
+}
+
+/** For a back end that keeps no order among the writes that it is given together. */
+export function stageByStage(write: (writes: Stage) => Promise<void>): Table["write"] {
+  return async (...stages) => {
+    for (const writes of stages) if (writes.length > 0) await write(writes);
+  };
 }
 
 export function checkLimits({ partition, sort, value = "" }: Write): void {
@@ -70,4 +82,9 @@ export function idOf({ partition, sort }: Key): string {
 
 export function lastOfEachKey<Keyed extends Key>(all: readonly Keyed[]): Keyed[] {
   return [...new Map(all.map((each) => [idOf(each), each])).values()];
+}
+
+/** JavaScript compares UTF-16 units, which puts emoji before some letters that UTF-8 puts first. */
+export function compareUtf8(left: string, right: string): number {
+  return Buffer.from(left).compare(Buffer.from(right));
 }

@@ -1,3 +1,4 @@
+import { extended } from "../model/extended.ts";
 import type { StepName, Task } from "../model/work.ts";
 import { provision } from "./auxiliary-sync/provision.ts";
 import { type Batch, type Context, inSpace, spaceNamed } from "./batch/batch.ts";
@@ -79,7 +80,7 @@ function inOneSpace(step: (batch: Batch) => Promise<void>, topic?: Topic): Step 
     for (const [index, tasks] of portions.entries()) {
       if (index > 0) await context.ledger.commit();
       const cases = await Cases.open(context, topic, tasks);
-      await step({ ...context, tasks, cases });
+      await step(extended(context, { tasks, cases }));
       cases.close();
       if (topic) context.progress(tasks.length);
     }

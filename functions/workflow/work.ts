@@ -62,9 +62,8 @@ async function workOnBatch(context: Context, job: Job): Promise<boolean> {
   if (pages.length === 0) return false;
 
   await STEPS[step](context, subject, tasks, step);
-  await ledger.commit();
   // The pending mark is cleared last, so whatever a crash cuts short is done again.
-  await table.write(pages.map(remove));
+  await ledger.commit(pages.map(remove));
   return true;
 }
 

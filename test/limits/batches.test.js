@@ -25,7 +25,9 @@ it("stores the large objects of one batch a few at a time", async () => {
   const site = await siteWith(16);
   const write = vi.spyOn(site.home.table, "write");
   expect(await site.run()).toMatchObject({ status: "ok" });
-  const large = write.mock.calls.map(([items]) => items.filter(({ value }) => value?.length > 1e6));
+  const large = write.mock.calls.map((stages) =>
+    stages.flat().filter(({ value }) => value?.length > 1e6),
+  );
   expect(large.flat().length).toBeGreaterThanOrEqual(2 * 16);
   expect(Math.max(...large.map(({ length }) => length))).toBeLessThanOrEqual(12);
 });

@@ -1,5 +1,5 @@
 import { MAX_DELIVERIES } from "../../functions/store/queue.ts";
-import { checkLimits } from "../../functions/store/table.ts";
+import { checkLimits, stageByStage } from "../../functions/store/table.ts";
 
 /** The items of a table, which outlast every process. */
 export class Items {
@@ -51,10 +51,11 @@ export function tableFor(actor, items) {
   return {
     get: (keys) => actor.call(() => keys.map((key) => items.get(key))),
     query: (queries) => actor.call(() => queries.map((query) => items.query(query))),
-    write: (writes) =>
+    write: stageByStage((writes) =>
       actor.change((isDone) => {
         for (const write of writes) if (isDone()) items.apply(write);
       }),
+    ),
     putIf: (item, expected) =>
       actor.change((isDone) => {
         const matches = items.get(item) === expected;

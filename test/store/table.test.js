@@ -106,6 +106,11 @@ describe.each(Object.keys(backEnds))("a Table on %s", (name) => {
     ]);
   });
 
+  test("writes stages in their order, and passes over an empty one", async () => {
+    await table.write([item("a", "1"), item("b", "1")], [], [key("a")], [item("b", "2")]);
+    expect(await table.get(["a", "b"].map(key))).toEqual([undefined, "2"]);
+  });
+
   test("lets the last write of a repeated key win", async () => {
     await seedSorts(["a", "b"]);
     const between = numbered(60).map((sort) => item(sort));

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { backup, restore } from "../../functions/operations/backup/backup.ts";
+import { stageByStage } from "../../functions/store/table.ts";
 import { startAws } from "../kit/aws.js";
 import { employee, staff } from "../kit/company.js";
 import { openSite } from "../kit/site.js";
@@ -96,7 +97,7 @@ describe.skipIf(!hasSlapd)("a backup", () => {
       ++writes > 2 ? Promise.reject(new Error("Disk full")) : site.home.table.write(items);
     const failing = {
       topology: site.topology,
-      home: { ...site.home, table: { ...site.home.table, write } },
+      home: { ...site.home, table: { ...site.home.table, write: stageByStage(write) } },
     };
     await expect(restore(failing, file, "operator", true)).rejects.toThrow("Disk full");
     await expect(site.run()).rejects.toThrow("has not finished");

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { stageByStage } from "../../functions/store/table.ts";
 import { employee, ldap } from "../kit/company.js";
 import { dnOf, edit, group, groupDn, peers } from "../kit/peers.js";
 import { openDirectory, openSite } from "../kit/site.js";
@@ -63,7 +64,11 @@ describe.skipIf(!hasSlapd)("a write to the store that is only partly applied", (
       await site.home.table.write(items.filter((item) => !isRequest(item)));
       if (items.some(isRequest)) throw new Error("Throttled");
     }
-    await site.run({ runtime: { home: { ...site.home, table: { ...site.home.table, write } } } });
+    await site.run({
+      runtime: {
+        home: { ...site.home, table: { ...site.home.table, write: stageByStage(write) } },
+      },
+    });
 
     expect(await site.run()).toMatchObject({ status: "ok" });
     expect(Object.keys(await directory.by("employeeNumber"))).toEqual(["2", "3"]);
@@ -76,7 +81,11 @@ describe.skipIf(!hasSlapd)("a write to the store that is only partly applied", (
       items.some(({ partition }) => partition === "gates")
         ? Promise.reject(new Error("Throttled"))
         : site.home.table.write(items);
-    await site.run({ runtime: { home: { ...site.home, table: { ...site.home.table, write } } } });
+    await site.run({
+      runtime: {
+        home: { ...site.home, table: { ...site.home.table, write: stageByStage(write) } },
+      },
+    });
     expect(await site.inbox()).toMatchObject([{ kind: "held" }]);
 
     await site.csv(rows);

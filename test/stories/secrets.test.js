@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { inflateRawSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { plan } from "../../functions/operations/plan/plan.ts";
+import { stageByStage } from "../../functions/store/table.ts";
 import { expectAtRest, recordedRun, runToRest } from "../kit/at-rest.js";
 import { ldap } from "../kit/company.js";
 import { all } from "../kit/site.js";
@@ -88,7 +89,7 @@ function overheard(home, heard) {
     }
     return { ...inner, send };
   }
-  return { ...home, table: { ...home.table, write }, queue };
+  return { ...home, table: { ...home.table, write: stageByStage(write) }, queue };
 }
 
 /** Runs, and does something between the reading and the writing. */
@@ -100,7 +101,9 @@ function runDisturbed(site, disturb) {
     await disturbance;
     return table.write(writes);
   }
-  return site.run({ runtime: { home: { ...site.home, table: { ...table, write } } } });
+  return site.run({
+    runtime: { home: { ...site.home, table: { ...table, write: stageByStage(write) } } },
+  });
 }
 
 describe.skipIf(!hasSlapd)("a secret password", () => {

@@ -25,9 +25,11 @@ export function element(tag: number, ...contents: Buffer[]): Buffer {
 /** A signed 32-bit number, in as few bytes as hold it. */
 export function integer(value: number, tag: number = TAG.integer): Buffer {
   const size = [1, 2, 3].find((bytes) => value >> (8 * bytes - 1) === value >> 31) ?? 4;
-  const content = Buffer.alloc(size);
-  content.writeIntBE(value | 0, 0, size);
-  return element(tag, content);
+  const bytes = Buffer.allocUnsafe(2 + size);
+  bytes[0] = tag;
+  bytes[1] = size;
+  bytes.writeIntBE(value | 0, 2, size);
+  return bytes;
 }
 
 /** The elements that follow each other in `bytes`. It does not look into them. */

@@ -33,12 +33,13 @@ export function respelledIn(
 ): Attributes | undefined {
   if (!("set" in change)) return undefined;
   const completed = completedFields(change, scope).flatMap(({ keys }) => keys);
-  let respelled: Record<string, readonly Value[]> | undefined;
   // A secret may be hidden, and a reading may take what was written for "none".
-  const read = Object.keys(change.set).filter((key) => scope.fields.find(key)?.readings.has(key));
-  const hidden = Object.fromEntries(scope.secrets.concat(read).map((key) => [key, NO_VALUES]));
-  for (const [key, values] of Object.entries({ ...hidden, ...stored })) {
-    if (!(key in change.set || completed.includes(key))) continue;
+  const mayBeHidden = (key: string) =>
+    scope.secrets.includes(key) || scope.fields.find(key)?.readings.has(key);
+  let respelled: Record<string, readonly Value[]> | undefined;
+  for (const key of Object.keys(change.set).concat(completed)) {
+    const values = stored[key] ?? (mayBeHidden(key) ? NO_VALUES : undefined);
+    if (!values) continue;
     if (!sameValues(change.set[key], values)) respelled = { ...respelled, [key]: values };
   }
   return respelled;

@@ -18,37 +18,41 @@ type Write = Extract<Operation, { type: "add" | "modify" }>;
 export function encodeWrite(messageId: number, operation: Write, controls: Buffer): Buffer {
   const id = integer(messageId);
   const { dn, attributes } = operation;
-  let size = 3 * HEAD + id.length + sizeOf([dn]) + controls.length;
+  let size = 3 * HEAD + id.length + sizeOfOne(dn) + controls.length;
   for (const [description, values] of attributes) {
-    size += AROUND_ATTRIBUTE + sizeOf([description]) + sizeOf(values);
+    size += AROUND_ATTRIBUTE + sizeOfOne(description) + sizeOf(values);
   }
   const writer = new Writer(size);
-  writer.element(TAG.sequence, () => {
-    writer.raw(id);
-    writeOperation(writer, operation);
-    writer.raw(controls);
-  });
+  const message = writer.open(TAG.sequence);
+  writer.raw(id);
+  writeOperation(writer, operation);
+  writer.raw(controls);
+  writer.close(message);
   return writer.written();
 }
 
 function writeOperation(writer: Writer, { type, dn, attributes }: Write): void {
-  writer.element(REQUEST_TAGS[type], () => {
-    writer.octets(dn);
-    writer.element(TAG.sequence, () => {
-      for (const [description, values, how] of attributes) {
-        if (how) writer.modification(MODIFICATIONS[how], description, values);
-        else writer.attribute(description, values);
-      }
-    });
-  });
+  const request = writer.open(REQUEST_TAGS[type]);
+  writer.octets(dn);
+  const list = writer.open(TAG.sequence);
+  for (const [description, values, how] of attributes) {
+    if (how) writer.modification(MODIFICATIONS[how], description, values);
+    else writer.attribute(description, values);
+  }
+  writer.close(list);
+  writer.close(request);
 }
 
 /** At least what the values take. */
 function sizeOf(values: readonly Value[]): number {
+  let size = 0;
+  for (const value of values) size += sizeOfOne(value);
+  return size;
+}
+
+function sizeOfOne(value: Value): number {
   // To count the bytes of a short text takes longer than to allow for the most.
-  const bytesOf = (value: Value) =>
-    value.length < SHORT ? value.length * 3 : Buffer.byteLength(value);
-  return values.reduce((sum, value) => sum + HEAD + bytesOf(value), 0);
+  return HEAD + (value.length < SHORT ? value.length * 3 : Buffer.byteLength(value));
 }
 
 class Writer {
@@ -65,37 +69,40 @@ class Writer {
   }
 
   modification(how: number, description: string, values: readonly Value[]): void {
-    this.element(TAG.sequence, () => {
-      this.#bytes.set([TAG.enumerated, 1, how], this.#at);
-      this.#at += 3;
-      this.attribute(description, values);
-    });
+    const modification = this.open(TAG.sequence);
+    this.#bytes.set([TAG.enumerated, 1, how], this.#at);
+    this.#at += 3;
+    this.attribute(description, values);
+    this.close(modification);
   }
 
   attribute(description: string, values: readonly Value[]): void {
-    this.element(TAG.sequence, () => {
-      this.octets(description);
-      this.element(TAG.set, () => {
-        for (const value of values) this.octets(value);
-      });
-    });
+    const attribute = this.open(TAG.sequence);
+    this.octets(description);
+    const set = this.open(TAG.set);
+    for (const value of values) this.octets(value);
+    this.close(set);
+    this.close(attribute);
   }
 
   octets(value: Value): void {
-    this.element(TAG.octets, () => {
-      this.#at += isBytes(value)
-        ? toBytes(value).copy(this.#bytes, this.#at)
-        : this.#bytes.write(value, this.#at);
-    });
+    const octets = this.open(TAG.octets);
+    this.#at += isBytes(value)
+      ? toBytes(value).copy(this.#bytes, this.#at)
+      : this.#bytes.write(value, this.#at);
+    this.close(octets);
   }
 
-  element(tag: number, writeContent: () => void): void {
-    const start = this.#at;
+  /** Starts an element, and gives the place of its content. */
+  open(tag: number): number {
+    this.#bytes[this.#at] = tag;
+    this.#bytes[this.#at + 1] = 0x84;
     this.#at += HEAD;
-    writeContent();
-    this.#bytes[start] = tag;
-    this.#bytes[start + 1] = 0x84;
-    this.#bytes.writeUInt32BE(this.#at - start - HEAD, start + 2);
+    return this.#at;
+  }
+
+  close(content: number): void {
+    this.#bytes.writeUInt32BE(this.#at - content, content - 4);
   }
 
   written(): Buffer {

@@ -51,6 +51,18 @@ export function happeningOfWrite(
   }
   const { type, dn } = change;
   const newDn = change.type === "rename" ? change.newDn : undefined;
-  const subject = { identity, space: space.id, anchor, dn };
-  return { kind: "write", ...subject, type, newDn, changes, by, ruled, theirs, disabled };
+  return {
+    kind: "write",
+    identity,
+    space: space.id,
+    anchor,
+    dn,
+    type,
+    newDn,
+    changes,
+    by,
+    ruled,
+    theirs,
+    disabled,
+  };
 }

@@ -1,6 +1,7 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
 import type { Consents } from "../../model/approval.ts";
 import { ObjectError, unlessFaulty } from "../../model/errors.ts";
+import { extended } from "../../model/extended.ts";
 import { checkIdentitySize } from "../../model/limits.ts";
 import { isProjection } from "../../model/manual-join.ts";
 import {
@@ -68,14 +69,13 @@ export function link(meeting: Meeting, view: InboundView, disabled?: true): Iden
   const period = space.inbound.period?.of(readable(space, object));
   const isOutranked = period && !covers(period, view.now) && hasOtherSource(type, identity, space);
   const { settled, words } = negotiate(type, heard, speaker, isOutranked ? [] : statements);
-  const linked = attach(settled === heard.settled ? heard : { ...heard, settled }, space, object, {
-    ...state,
-    values,
-    words,
-    period,
-    excluded: undefined,
-    inbound: memory,
-  });
+  const told = extended(state, { values, words, period, excluded: undefined, inbound: memory });
+  const linked = attach(
+    settled === heard.settled ? heard : { ...heard, settled },
+    space,
+    object,
+    told,
+  );
   checkIdentitySize(linked);
   checkKeyCounts(type, words ? valuesOf(type, linked) : values);
   return reconsider(type, linked, view.now, identity);
@@ -98,11 +98,11 @@ export function attach(
   const before = identity.links[slot];
   const isRenamed = space.referenced && before?.anchor === anchor && before.dn !== dn;
   const names = isRenamed ? { anchor, dn, formerDn: before.dn } : { anchor, dn };
-  const links = withKey(identity.links, slot, Object.assign({}, state, names));
+  const links = withKey(identity.links, slot, extended(state, names));
   const unsettled = state.excluded
     ? identity.unsettled
     : identity.unsettled && unlessEmpty(withKey(identity.unsettled, slot, undefined));
-  return Object.assign({}, identity, { links, unique, provisional, unsettled });
+  return extended(identity, { links, unique, provisional, unsettled });
 }
 
 /** Takes a link away, and with it the values that came through it. */

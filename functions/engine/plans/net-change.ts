@@ -29,7 +29,7 @@ export interface Step extends Pick<Trail, "anchor" | "identity" | "isDeleted" | 
   readonly values: Attributes;
 }
 
-export function extended(space: Space, trail: Trail | undefined, step: Step): Trail {
+export function withStep(space: Space, trail: Trail | undefined, step: Step): Trail {
   const { anchor, identity, isDeleted, before, values } = step;
   const sources = union(trail?.sources, [sourceDigest(space, values)]);
   const identities = union(trail?.identities, [identity]);

@@ -1,7 +1,7 @@
 import type { JoinRule } from "../../config/rules.ts";
 import type { Space } from "../../config/topology.ts";
 import type { Entry, Probe, Sighting } from "../../model/change.ts";
-import type { Identity } from "../../model/records.ts";
+import { type Identity, withKey } from "../../model/records.ts";
 import { type Attributes, fold, NO_VALUES, union } from "../../model/values.ts";
 import { contradicts } from "../joining/join.ts";
 import { joinTerms, uniqueTerm } from "../joining/terms.ts";
@@ -46,7 +46,7 @@ function probesUnder(space: Space, { pairs }: JoinRule, values: Attributes, set:
     if (keys.length === 0 || inputs.length === 0) return [];
     for (const input of inputs) {
       const likely = inputs.length === 1 ? union(keys, set[input]) : (set[input] ?? NO_VALUES);
-      probes = probes.flatMap((probe) => likely.map((value) => ({ ...probe, [input]: value })));
+      probes = probes.flatMap((probe) => likely.map((value) => withKey(probe, input, value)));
     }
   }
   return probes;

@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { extended, type Step, type Trail } from "../../engine/plans/net-change.ts";
+import { type Step, type Trail, withStep } from "../../engine/plans/net-change.ts";
 import { nameOf } from "../../engine/values/facts.ts";
 import { getById, put, remove, scan } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
@@ -29,7 +29,7 @@ export class Trails {
     for (const step of steps) {
       const { anchor, identity, before, isDeleted } = step;
       const place = (before && places.get(before.anchor)) ?? this.#newPlace(step);
-      const trail = extended(space, trails.get(place), step);
+      const trail = withStep(space, trails.get(place), step);
       trails.set(place, trail);
       records.set(place, put(trailKey(space, place), trail));
       if (isDeleted) continue;

@@ -15,6 +15,7 @@ import {
   idOf,
   type Key,
   lastOfEachKey,
+  stageByStage,
   type Table,
   type Write,
 } from "../table.ts";
@@ -65,7 +66,7 @@ export function dynamoTable(client: DynamoDBClient, tableName: string): Table {
       for await (const { Items = [] } of pages) yield Items.map(itemOf);
     },
 
-    async write(writes) {
+    write: stageByStage(async (writes) => {
       writes.forEach(checkLimits);
       // A failure waits for the batches in flight: one left behind could land after a later write.
       const failures: unknown[] = [];
@@ -74,7 +75,7 @@ export function dynamoTable(client: DynamoDBClient, tableName: string): Table {
       };
       await pMap(batches(lastOfEachKey(writes), WRITES_PER_BATCH), attempt, IN_FLIGHT);
       if (failures.length > 0) throw failures[0];
-    },
+    }),
 
     async putIf(item, expected) {
       checkLimits(item);

@@ -4,6 +4,8 @@ import {
   type Key,
   lastOfEachKey,
   type Query,
+  type Stage,
+  stageByStage,
   type Table,
   type Write,
 } from "../table.ts";
@@ -60,9 +62,10 @@ export function chunkedTable(backEnd: Table): Table {
     }
   }
 
-  function write(writes: readonly Write[]): Promise<void> {
-    const isPlain = !writes.some((each) => isLargePut(each) || largeKeys.has(each));
-    return isPlain ? backEnd.write(writes) : writeMixed(lastOfEachKey(writes));
+  function write(...stages: readonly Stage[]): Promise<void> {
+    const isOfLarge = (each: Write) => isLargePut(each) || largeKeys.has(each);
+    if (!stages.some((writes) => writes.some(isOfLarge))) return backEnd.write(...stages);
+    return stageByStage((writes) => writeMixed(lastOfEachKey(writes)))(...stages);
   }
 
   async function writeMixed(writes: readonly Write[]): Promise<void> {

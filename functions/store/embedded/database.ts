@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { closeSync, existsSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { open, type RootDatabase, type RootDatabaseOptions } from "lmdb";
+import { keyEncoder } from "./keys.ts";
 
-export type Database = RootDatabase<string, Buffer>;
+export type Database = RootDatabase<string, string>;
 
 /** Options that lmdb reads, though its types leave them out. */
 interface NativeOptions {
@@ -21,7 +22,7 @@ const OPTIONS: RootDatabaseOptions & NativeOptions = {
   noSubdir: true,
   permissionsMode: 0o600,
   encoding: "string",
-  keyEncoding: "binary",
+  keyEncoder,
   // A commit is on disk when it resolves. Syncing in the background measured no faster.
   overlappingSync: false,
   // lmdb's own batches have a promise that nobody can handle, so a full disk would crash us.

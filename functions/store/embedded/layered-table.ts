@@ -1,5 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { checkLimits, type Item, type Key, type Query, type Table, type Write } from "../table.ts";
+import {
+  checkLimits,
+  compareUtf8,
+  type Item,
+  type Key,
+  type Query,
+  stageByStage,
+  type Table,
+  type Write,
+} from "../table.ts";
 
 /** The value, in the top layer, of an item that was deleted from the base. */
 const DELETED = randomUUID();
@@ -65,7 +74,7 @@ export function layeredTable(base: Table, top: Table): Table {
     }
   }
 
-  return { get, query, everything, write, putIf, flush: top.flush };
+  return { get, query, everything, write: stageByStage(write), putIf, flush: top.flush };
 }
 
 function mergePage(below: readonly Item[], above: readonly Item[], limit: number): Page {
@@ -88,9 +97,4 @@ function merge(below: readonly Item[], above: readonly Item[]): readonly Item[] 
   if (above.length === 0) return below;
   const bySort = new Map([...below, ...above].map((item) => [item.sort, item]));
   return [...bySort.values()].sort((left, right) => compareUtf8(left.sort, right.sort));
-}
-
-/** JavaScript compares UTF-16 units, which puts emoji before some letters that UTF-8 puts first. */
-export function compareUtf8(left: string, right: string): number {
-  return Buffer.from(left).compare(Buffer.from(right));
 }

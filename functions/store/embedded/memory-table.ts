@@ -1,5 +1,11 @@
-import { checkLimits, type Item, type Query, type Table, type Write } from "../table.ts";
-import { compareUtf8 } from "./layered-table.ts";
+import {
+  checkLimits,
+  compareUtf8,
+  type Item,
+  type Query,
+  type Table,
+  type Write,
+} from "../table.ts";
 
 interface Partition {
   readonly values: Map<string, string>;
@@ -40,7 +46,8 @@ export function memoryTable(): Table {
     async *everything() {
       for (const partition of partitions.keys()) yield read({ partition, limit: Infinity });
     },
-    async write(writes) {
+    async write(...stages) {
+      const writes = stages.flat();
       writes.forEach(checkLimits);
       writes.forEach(apply);
     },

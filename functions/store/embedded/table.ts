@@ -1,12 +1,21 @@
-import type { Transaction } from "lmdb";
-import { checkLimits, type Item, type Query, type Table, type Write } from "../table.ts";
+import { asBinary, type RootDatabase, type Transaction } from "lmdb";
+import {
+  checkLimits,
+  compareUtf8,
+  type Item,
+  idOf,
+  type Query,
+  type Table,
+  type Write,
+} from "../table.ts";
 import { Commits, WRITES_PER_COMMIT } from "./commits.ts";
 import type { Database } from "./database.ts";
-import { KeySpace } from "./key-space.ts";
+import { PAST } from "./keys.ts";
 
 const ITEMS_PER_PAGE = 1000;
-
-const [keys, nextKeys, endKeys] = [new KeySpace(), new KeySpace(), new KeySpace()];
+/** Most items are index entries with no value, and lmdb would make a buffer for each. */
+const NO_BYTES = asBinary(Buffer.alloc(0));
+const NO_WRITES: readonly Write[] = [];
 
 /**
  * A Table in one lmdb database. Given a read transaction, it reads the database as it was then.
@@ -20,7 +29,7 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
   return {
     async get(wanted) {
       catchUp();
-      return wanted.map((key) => database.get(keys.of(key), options));
+      return wanted.map((key) => database.get(idOf(key), options));
     },
 
     async query(queries) {
@@ -29,7 +38,7 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
     },
 
     async *everything() {
-      for (let start: Buffer = Buffer.from([0]); ; ) {
+      for (let start = "\0"; ; ) {
         catchUp();
         const page = [...database.getRange({ start, limit: ITEMS_PER_PAGE, transaction })].map(
           decode,
@@ -37,11 +46,13 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
         const last = page.at(-1);
         if (!last) return;
         yield page;
-        start = Buffer.from(keys.of({ partition: last.partition, sort: `${last.sort}\0` }));
+        start = `${idOf(last)}\0`;
       }
     },
 
-    async write(writes) {
+    // Each commit is atomic and follows the last, so the stages need none of their own.
+    async write(...stages) {
+      const writes = NO_WRITES.concat(...stages);
       writes.forEach(checkLimits);
       for (let start = 0; start < writes.length; start += WRITES_PER_COMMIT) {
         const part = writes.slice(start, start + WRITES_PER_COMMIT);
@@ -54,7 +65,7 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
     async putIf(item, expected) {
       checkLimits(item);
       return commits.transaction(() => {
-        const matches = database.get(keys.of(item)) === expected;
+        const matches = database.get(idOf(item)) === expected;
         if (matches) apply(database, item);
         return matches;
       });
@@ -65,14 +76,14 @@ export function lmdbTable(database: Database, transaction?: Transaction): Table 
   };
 }
 
-function decode({ key, value }: { key: Buffer; value: string }): Item {
-  const end = key.indexOf(0);
-  return { partition: key.toString("utf8", 0, end), sort: key.toString("utf8", end + 1), value };
+function decode({ key, value }: { key: string; value: string }): Item {
+  const end = key.indexOf("\0");
+  return { partition: key.slice(0, end), sort: key.slice(end + 1), value };
 }
 
-function apply(database: Database, write: Write): void {
-  if (write.value === undefined) database.remove(keys.of(write));
-  else database.put(keys.of(write), write.value);
+function apply(database: RootDatabase<string | typeof NO_BYTES, string>, write: Write): void {
+  if (write.value === undefined) database.remove(idOf(write));
+  else database.put(idOf(write), write.value || NO_BYTES);
 }
 
 function readRange(
@@ -80,14 +91,14 @@ function readRange(
   { partition, prefix = "", after, limit }: Query,
   transaction?: Transaction,
 ): Item[] {
-  const first = keys.of({ partition, sort: prefix });
-  const next = after === undefined ? first : nextKeys.of({ partition, sort: `${after}\0` });
-  const start = next === first || next.compare(first) < 0 ? first : next;
-  const end = endKeys.past({ partition, sort: prefix });
+  const first = idOf({ partition, sort: prefix });
+  const isLater = after !== undefined && compareUtf8(after, prefix) >= 0;
+  const start = isLater ? idOf({ partition, sort: `${after}\0` }) : first;
+  const end = first + PAST;
 
   const items: Item[] = [];
   for (const { key, value } of database.getRange({ start, end, limit, transaction })) {
-    items.push({ partition, sort: key.toString("utf8", key.indexOf(0) + 1), value });
+    items.push({ partition, sort: key.slice(partition.length + 1), value });
   }
   return items;
 }

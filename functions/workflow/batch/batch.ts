@@ -1,5 +1,6 @@
 import type { ConnectorPlan, IdentityType, Space, Topology } from "../../config/topology.ts";
 import { RejoinError } from "../../model/errors.ts";
+import { extended } from "../../model/extended.ts";
 import { withoutValues } from "../../model/redaction.ts";
 import type { Value } from "../../model/values.ts";
 import type { Task } from "../../model/work.ts";
@@ -71,7 +72,7 @@ export function idsIn({ tasks }: Batch): string[] {
 }
 
 export function inSpace(context: Context, space: Space): SpaceContext {
-  return { ...context, space, type: typeNamed(context.topology, space.type) };
+  return extended(context, { space, type: typeNamed(context.topology, space.type) });
 }
 
 export function typeNamed({ types }: Topology, name: string): IdentityType {

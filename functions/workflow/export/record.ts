@@ -3,6 +3,7 @@ import { attach, unlink } from "../../engine/joining/links.ts";
 import { afterWrite, type Confirmation, netEffect } from "../../engine/staging/confirmation.ts";
 import { restoredCopy } from "../../engine/undo/restored-copy.ts";
 import type { Change } from "../../model/change.ts";
+import { extended } from "../../model/extended.ts";
 import type { Identity, Intent, Link, StagedObject } from "../../model/records.ts";
 import type { Effect } from "../../model/run.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
@@ -67,7 +68,7 @@ export function recordWrite(context: SpaceContext, sent: Sent, confirmation: Con
     deferred: intent.deferred,
   };
   const disabled = intent.disabled === undefined ? link.disabled : intent.disabled || undefined;
-  const after = attach(identity, space, object, { ...link, disabled });
+  const after = attach(identity, space, object, extended(link, { disabled }));
   ledger.saveIdentity(type, identity, after, intent.disabled ? "deprovisioned" : undefined);
 }
 

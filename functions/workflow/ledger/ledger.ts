@@ -192,7 +192,8 @@ export class Ledger {
     if (waiting + this.#enqueued > size || this.#objectBytes > BYTES_AT_ONCE) await this.commit();
   }
 
-  async commit(): Promise<void> {
+  /** `last` is stored after all else. */
+  async commit(last: readonly Write[] = []): Promise<void> {
     await this.#wake();
     const { table, moment, now } = this.#setting;
     const rulings = await movedRulings(table, this.#moves.splice(0));
@@ -217,7 +218,7 @@ export class Ledger {
     this.#work = new Map();
     this.#enqueued = 0;
     this.#objectBytes = 0;
-    for (const writes of stages) if (writes.length > 0) await table.write(writes.splice(0));
+    await table.write(...stages.map((writes) => writes.splice(0)), last);
     this.#setting.tally.absorb(this.#census);
   }
 

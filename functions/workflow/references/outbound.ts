@@ -46,15 +46,15 @@ export async function outboundViews(place: Place, subjects: readonly Exporting[]
     : [];
   const parents = await lookUpAll(parentIds, (ids) => namesOf(place, ids));
 
-  const shared: Omit<OutboundView, "resolve"> = {
-    now,
-    realNow: Math.min(now, place.runtime?.now() ?? now),
-    nameOf: (id) => parents.get(id),
-    isManaged: (name, { to, reference }) =>
-      Boolean(reference && managed.get(to)?.has(referenceKey(place, reference, name))),
-  };
+  const realNow = Math.min(now, place.runtime?.now() ?? now);
+  const nameOf = (id: string) => parents.get(id);
+  const isManaged: OutboundView["isManaged"] = (name, { to, reference }) =>
+    Boolean(reference && managed.get(to)?.has(referenceKey(place, reference, name)));
   return ({ id }: Identity): OutboundView => ({
-    ...shared,
+    now,
+    realNow,
+    nameOf,
+    isManaged,
     resolve: (member, { to }) => answers.get(to)?.(id)(member),
   });
 }
