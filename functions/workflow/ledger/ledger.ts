@@ -1,7 +1,6 @@
 import type { IdentityType, Space, Topology } from "../../config/topology.ts";
 import {
   consequencesOf,
-  isTarget,
   transitionOf,
   type Version,
   type Warrant,
@@ -12,23 +11,24 @@ import { claimTerms, identityTerms, objectTerms } from "../../engine/joining/ter
 import { datesOf } from "../../engine/rules/timers.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Moment } from "../../model/hazard.ts";
-import { bucketOf } from "../../model/ids.ts";
 import type { Happening } from "../../model/journal.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { except } from "../../model/values.ts";
-import { type ListKind, ON_IDENTITIES, type StepName, type Task } from "../../model/work.ts";
+import type { ListKind, StepName, Task } from "../../model/work.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import { put, remove } from "../../store/records/json.ts";
 import { type Move, movedRulings } from "../../store/records/manual-joins.ts";
 import { objectKey } from "../../store/records/objects.ts";
 import { recentPages } from "../../store/records/recent.ts";
-import { type Holder, holdersByTerm, termKey } from "../../store/records/term-index.ts";
+import { type Holder, termKey } from "../../store/records/term-index.ts";
 import { type Timer, timerPages } from "../../store/records/timers.ts";
 import { listName, workPages } from "../../store/records/work.ts";
 import type { Key, Table, Write } from "../../store/table.ts";
 import { BYTES_AT_ONCE } from "../batch/portions.ts";
 import { JournalDraft } from "./journal-draft.ts";
 import { Tally } from "./tally.ts";
+import { wokenBy } from "./woken.ts";
+import { WorkDraft } from "./work-draft.ts";
 
 const NO_TERMS: readonly string[] = [];
 
@@ -62,31 +62,22 @@ export class Ledger {
   readonly #moves: Move[] = [];
   /** It counts only once it is stored. */
   readonly #census = new Tally();
-  /** Tasks by list, then by lane. */
-  #work = new Map<string, Map<string, Task[]>>();
-  #enqueued = 0;
+  readonly #work: WorkDraft;
   #objectBytes = 0;
 
   constructor(setting: Setting) {
     this.#setting = setting;
     this.#journal = new JournalDraft(setting.moment);
+    this.#work = new WorkDraft(setting.moment);
   }
 
   enqueue(step: ListKind, subject: string, task: Task): void {
-    const list = listName(step, subject);
-    const lanes = this.#work.get(list) ?? new Map<string, Task[]>();
-    if (lanes.size === 0) this.#work.set(list, lanes);
-    const lane = (ON_IDENTITIES.has(step) ? task.id : bucketOf(task.id)).charAt(0);
-    const tasks = lanes.get(lane);
-    if (tasks) tasks.push(task);
-    else lanes.set(lane, [task]);
-    this.#enqueued++;
+    this.#work.add(step, subject, task);
   }
 
   /** Asks for a step that has no tasks of its own, once however often it is asked. */
   request(step: StepName, subject: string, id = "all"): void {
-    const lanes = this.#work.get(listName(step, subject))?.values() ?? [];
-    if (![...lanes].flat().some((task) => task.id === id)) this.enqueue(step, subject, { id });
+    if (!this.#work.has(step, subject, id)) this.enqueue(step, subject, { id });
   }
 
   /** Adds a task that stands for a whole bucket, and so for about `weight` objects. */
@@ -189,24 +180,20 @@ export class Ledger {
   /** Keeps memory bounded in a step whose tasks stand for any number of objects. */
   async commitIfOver(size: number): Promise<void> {
     const waiting = this.#hints.length + this.#records.length + this.#objects.length;
-    if (waiting + this.#enqueued > size || this.#objectBytes > BYTES_AT_ONCE) await this.commit();
+    if (waiting + this.#work.size > size || this.#objectBytes > BYTES_AT_ONCE) await this.commit();
   }
 
   /** `last` is stored after all else. */
   async commit(last: readonly Write[] = []): Promise<void> {
     await this.#wake();
-    const { table, moment, now } = this.#setting;
+    const { table, now } = this.#setting;
     const rulings = await movedRulings(table, this.#moves.splice(0));
     this.#hints.push(...rulings.added);
     this.#afterwards.push(...rulings.removed);
     this.#hints.push(...recentPages(now(), this.#changed.splice(0)));
     this.#hints.push(...(await this.#journal.pages(now())));
     this.#hints.push(...timerPages(this.#timers.splice(0)));
-    for (const [list, lanes] of this.#work) {
-      for (const [lane, tasks] of lanes) {
-        this.#hints.push(...workPages(list, lane, moment, tasks));
-      }
-    }
+    for (const page of this.#work.pages()) this.#hints.push(page);
     const stages = [
       this.#hints,
       this.#records,
@@ -215,35 +202,17 @@ export class Ledger {
       this.#goneObjects,
       this.#afterwards,
     ];
-    this.#work = new Map();
-    this.#enqueued = 0;
     this.#objectBytes = 0;
     await table.write(...stages.map((writes) => writes.splice(0)), last);
     this.#setting.tally.absorb(this.#census);
   }
 
-  /** Finds who points to the things that changed, and has each of them looked at again. */
   async #wake(): Promise<void> {
-    const wakes = this.#wakes.splice(0);
-    if (wakes.length === 0) return;
     const { table, topology } = this.#setting;
-    const terms = wakes.map((wake) => wake.term);
-    const holders = await holdersByTerm(table, terms);
-    wakes.forEach(({ step, term, where, excuses, stale, isFinal }, index) => {
-      for (const { group, id } of holders[index] ?? []) {
-        if (isFinal) this.removeAfterwards(termKey(term, { group, id }));
-        for (const space of spacesOf(group, step, where))
-          this.enqueue(step, space, { id, excuses, stale });
-      }
-    });
-
-    function spacesOf(group: string, step: Wake["step"], where: Wake["where"]): string[] {
-      if (!ON_IDENTITIES.has(step)) return [group];
-      const spaces = topology.types.get(group)?.spaces ?? [];
-      const chosen = where
-        ? spaces.filter((space) => isTarget(space) && where(space))
-        : spaces.slice(0, 1);
-      return chosen.map((space) => space.id);
+    for (const { wake, holder, spaces } of await wokenBy(table, topology, this.#wakes.splice(0))) {
+      const { step, term, excuses, stale, isFinal } = wake;
+      if (isFinal) this.removeAfterwards(termKey(term, holder));
+      for (const space of spaces) this.enqueue(step, space, { id: holder.id, excuses, stale });
     }
   }
 }
