@@ -1,12 +1,11 @@
 import { isSource } from "../../engine/follow-up/consequences.ts";
-import { spaceId } from "../../model/ids.ts";
 import { except } from "../../model/values.ts";
 import { getItem } from "../../store/records/inbox.ts";
 import { anyHasOpenIntents } from "../../store/records/intents.ts";
-import { hasObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch/batch.ts";
 import { rejectsItemId } from "../stage/close-read.ts";
+import { lostObjects } from "../stage/empty-reads.ts";
 
 /** A reason not to believe that the objects missing from a read are gone. */
 export interface Doubt {
@@ -40,15 +39,8 @@ export async function doubtAbout(context: SpaceContext): Promise<Doubt | undefin
 async function toleratedWhenEmpty(context: SpaceContext, empty: readonly string[]) {
   if (isSource(context.space)) return 0;
   if (context.space.wholeFile) return Number.POSITIVE_INFINITY;
-  return (await lostOthers(context, empty)) ? 0 : 1;
-}
-
-/** Whether objects of another type have vanished from the connector too. */
-async function lostOthers({ table, space }: SpaceContext, empty: readonly string[]) {
-  for (const objectType of except(empty, [space.objectType])) {
-    if (await hasObjects(table, spaceId(space.connector, objectType))) return true;
-  }
-  return false;
+  const otherTypes = except(empty, [context.space.objectType]);
+  return (await lostObjects(context, otherTypes)) ? 0 : 1;
 }
 
 export async function hasUnusableEntries({ table, space }: SpaceContext): Promise<boolean> {

@@ -1,36 +1,27 @@
 import { happeningOfWrite } from "../../engine/follow-up/happenings.ts";
 import { nameKey, nameTakenBy } from "../../engine/joining/terms.ts";
 import { type Confirmation, confirmationIn } from "../../engine/staging/confirmation.ts";
-import { spaceId } from "../../model/ids.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
 import { put } from "../../store/records/json.ts";
 import { getLosses, lossKey } from "../../store/records/losses.ts";
-import { getObjects, scanObjects } from "../../store/records/objects.ts";
+import { getObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch/batch.ts";
 import { accountsOf, ownersOf } from "../batch/links.ts";
 import { objectsNamed } from "../batch/names.ts";
 import { recordWrite, type Sent } from "../export/record.ts";
+import { lostObjects } from "./empty-reads.ts";
 import { lookalikes } from "./lookalikes.ts";
 
 /**
  * Whether the connector has read as empty where objects were, and not by our deletes. Then a lost
  * add would seem not to have happened, and a lost delete would seem to have.
  */
-export async function mayHideWrites({ table, space }: SpaceContext): Promise<boolean> {
+export async function mayHideWrites(context: SpaceContext): Promise<boolean> {
+  const { table, space } = context;
   const { empty = [] } = await getReadState(table, space.connector);
-  if (empty.length === 0 || space.wholeFile) return false;
-  for (const id of empty.map((objectType) => spaceId(space.connector, objectType))) {
-    const deleted = new Set<string>();
-    for await (const { intents } of openIntents(table, id)) {
-      for (const { change } of intents) if (change.type === "delete") deleted.add(change.anchor);
-    }
-    for await (const objects of scanObjects(table, id)) {
-      if (objects.some(({ anchor }) => !deleted.has(anchor))) return true;
-    }
-  }
-  return false;
+  return !space.wholeFile && lostObjects(context, empty);
 }
 
 /**
