@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { expectAtRest, recordedRun } from "../kit/at-rest.js";
 import { commandIn } from "../kit/command.js";
 import { staff } from "../kit/company.js";
-import { ann, bo, DISABLE, dated, GRACE, office } from "../kit/office.js";
+import { ann, bo, DATED, DISABLE, dated, GRACE, office } from "../kit/office.js";
 import { account, PEOPLE } from "../kit/slapd.js";
 
 describe("a grace period", () => {
@@ -162,6 +162,20 @@ describe("start and end dates", () => {
     const existing = account("ann", { employeeNumber: "1" });
     const { on } = await office([{ ...ann, End: "2089-06-30" }, bo], { existing });
     expect(await on("2090-01-01")).toEqual(["ann", "broy"]);
+  });
+
+  it("deprovision such an account after one run without the last day, and make none", async () => {
+    const existing = account("ann", { employeeNumber: "1" });
+    const leavers = [ann, bo].map((row) => ({ ...row, End: "2089-06-30" }));
+    const { site, on } = await office(leavers, { existing });
+    const hr = site.file.connectors.hr.objects.person;
+    await on("2090-01-01");
+
+    hr.scope = { import: { from: "Start", zone: "Zone" } };
+    await site.run({ provision: false });
+    hr.scope = DATED.scope;
+    expect(await on("2090-01-02")).toEqual(["ann (off)"]);
+    await expectAtRest(site);
   });
 
   it.each([
