@@ -2,7 +2,7 @@
 import type { Space } from "../config/topology.ts";
 import type { Change } from "../model/change.ts";
 import { dnKey, isWithin, keyOfBase } from "../model/dn.ts";
-import { isServerMaintained } from "../model/server-maintained.ts";
+import { isLeftToServer } from "../model/server-maintained.ts";
 
 export type Mirror = NonNullable<Space["mirror"]>;
 
@@ -12,7 +12,7 @@ export type Numbered = readonly [index: number, change: Change];
 /** `name` is in lower case, with its options. A rule for an attribute covers its `;binary` form. */
 export function isCopied(mirror: Mirror, name: string): boolean {
   const spellings = [name, name.replace(/;binary(?=;|$)/, "")];
-  return !isServerMaintained(name) && spellings.every((spelling) => mirror.copies(spelling));
+  return !isLeftToServer(name) && spellings.every((spelling) => mirror.copies(spelling));
 }
 
 interface Subtree {

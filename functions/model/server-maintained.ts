@@ -1,3 +1,5 @@
+import { LOCK_FLAGS, RESTRICTIONS } from "./locks.ts";
+
 const STANDARD = `
   createTimestamp creatorsName entryDN entryUUID governingStructureRule hasSubordinates isMemberOf
   memberOf modifiersName modifyTimestamp numSubordinates structuralObjectClass subschemaSubentry
@@ -6,7 +8,7 @@ const STANDARD = `
 const OPENLDAP = "auditContext authTimestamp contextCSN entryCSN";
 const NETSCAPE = `
   accountUnlockTime aci ancestorId entryId entryUSN internalCreatorsName internalModifiersName
-  lastLoginTime nsAccountLock nsds5ReplConflict nsParentUniqueId nsRole nsRoleDN nsUniqueId parentId
+  lastLoginTime nsds5ReplConflict nsParentUniqueId nsRole nsRoleDN nsUniqueId parentId
   passwordAllowChangeTime passwordExpirationTime passwordExpWarned passwordGraceUserTime
   passwordHistory passwordRetryCount pwdUpdateTime retryCountResetTime tombstoneNumSubordinates`;
 const IBM = "ibm-allGroups ibm-allMembers ibm-entryUuid";
@@ -17,7 +19,7 @@ const ACTIVE_DIRECTORY = `
   pwdLastSet replPropertyMetaData sAMAccountType uSNChanged uSNCreated whenChanged whenCreated`;
 
 const NAMES = new Set(
-  [STANDARD, OPENLDAP, NETSCAPE, IBM, ACTIVE_DIRECTORY].flatMap((names) =>
+  [STANDARD, OPENLDAP, NETSCAPE, IBM, ACTIVE_DIRECTORY, ...LOCK_FLAGS].flatMap((names) =>
     names.trim().toLowerCase().split(/\s+/),
   ),
 );
@@ -28,4 +30,9 @@ const NAMES = new Set(
  */
 export function isServerMaintained(name: string): boolean {
   return NAMES.has(name.replace(/;.*/, ""));
+}
+
+/** Whether a mirror leaves the attribute to the server. */
+export function isLeftToServer(name: string): boolean {
+  return isServerMaintained(name) && !RESTRICTIONS.includes(name);
 }

@@ -44,7 +44,8 @@ export function sambaPasswords({ open, user, setting, addAccount, shownByTool })
       };
       const outcomes = await site.write(add("ana", { manager: [`CN=boss,${root}`] }));
       const ana = await site.at(`CN=ana,${root}`);
-      expect(outcomes).toEqual([{ status: "done", anchor: ana.anchor }]);
+      const respelled = { accountdisabled: ["FALSE"], cn: ["ana"] };
+      expect(outcomes).toEqual([{ status: "done", anchor: ana.anchor, respelled }]);
       expect(hook.deliveries).toEqual([
         {
           dn: ana.dn,

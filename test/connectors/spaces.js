@@ -54,6 +54,7 @@ function spaceOf(objectType, { base, attributes = [], createsParents, timed, mir
     project: true,
     attributes: named,
     secrets: [],
+    outbound: { flows: [] },
     timed,
     provision: { createsParents },
     mirror: mirror && { base, copies },

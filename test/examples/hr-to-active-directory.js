@@ -6,7 +6,7 @@ import { runToRest } from "../kit/at-rest.js";
 import { beforeEachOperation } from "../kit/ldap-operations.js";
 import { passwordHookForTest } from "../kit/password-hook.js";
 import { save } from "../kit/saved-plan.js";
-import { openSite } from "../kit/site.js";
+import { counts, openSite } from "../kit/site.js";
 
 /** Part of connectors/samba.test.js, since only one Samba can run on a machine. */
 export function sambaExample({ open, user, unit }) {
@@ -52,6 +52,8 @@ export function sambaExample({ open, user, unit }) {
       expect(await save(site)).toContain("cn=Ann Lee 2,OU=Sales");
       expect(hook.deliveries).toEqual([]);
 
+      await site.run();
+      expect((await site.run()).connectors.ad.imported).toEqual(counts());
       const first = await runAfter("", "");
       expect([first["ann.lee"].dn, first["ann.lee2"].dn].sort()).toEqual([
         `CN=Ann Lee 2,OU=Sales,${staff}`,

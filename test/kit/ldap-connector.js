@@ -42,6 +42,7 @@ export function connectorTo({ url, bindDn, password }, more = {}) {
     objectType: type,
     attributes: new Map(attributes.map((name) => [name.toLowerCase(), name])),
     secrets: [],
+    outbound: { flows: [] },
   }));
   const connector = ldapConnector({ name: "directory", settings, spaces });
   onTestFinished(() => connector.close());

@@ -1,5 +1,6 @@
+import { travellingName } from "../../model/locks.ts";
 import { PLACE } from "../../model/mirror.ts";
-import { isServerMaintained } from "../../model/server-maintained.ts";
+import { isLeftToServer } from "../../model/server-maintained.ts";
 import { mayHoldSecrets } from "../names.ts";
 import type { FlowOptions } from "../schema/values.ts";
 import type { Context } from "./context.ts";
@@ -23,7 +24,7 @@ export function withMirror(space: StatedSpace, type: StatedType, context: Contex
   if (!mirror) return space;
   const { omit = [], secret = [] } = mirror === true ? {} : mirror;
   const unmirrored = [
-    ...[...omit, ...secret].map((name) => name.toLowerCase()),
+    ...[...omit, ...secret].map((name) => travellingName(name.toLowerCase())),
     ...secretsIn(space),
     ...secretsOf(type),
     ...type.declared.filter(({ refersTo }) => refersTo.length > 0).map(nameOf),
@@ -39,7 +40,7 @@ export function withMirror(space: StatedSpace, type: StatedType, context: Contex
 }
 
 export function mirrors({ unmirrored }: StatedSpace, attribute: string): boolean {
-  if (!unmirrored || mayHoldSecrets(attribute) || isServerMaintained(attribute)) return false;
+  if (!unmirrored || mayHoldSecrets(attribute) || isLeftToServer(attribute)) return false;
   const [withoutOptions = attribute] = attribute.split(";", 1);
   return !unmirrored.includes(attribute) && !unmirrored.includes(withoutOptions);
 }

@@ -3,6 +3,7 @@ import type { Change, Outcome } from "../../model/change.ts";
 import { lengthOf } from "../file/lines.ts";
 import { inWaves, type Numbered } from "../mirrors.ts";
 import { addWithPassword } from "./accounts/first-password.ts";
+import { LockGuard } from "./accounts/locks.ts";
 import { PasswordHook } from "./accounts/password-hook.ts";
 import type { Link } from "./link.ts";
 import { Parents } from "./parents.ts";
@@ -26,7 +27,8 @@ export async function writeBatch(
 ): Promise<Outcome[]> {
   const { connection, server } = link;
   const parents = new Parents(connection, server.schema, scope);
-  const target = { connection, server, scope, parents };
+  const locks = new LockGuard(connection, server, scope);
+  const target = { connection, server, scope, parents, locks };
   const outcomes = new Array<Outcome>(changes.length);
   const { passwordHook } = link.settings;
   const issuer =

@@ -4,6 +4,7 @@ import { ObjectError } from "../../model/errors.ts";
 import { type Attributes, NO_VALUES, type Value } from "../../model/values.ts";
 import { holds } from "../mirrors.ts";
 import { flagChanges, type Numbers } from "./accounts/flags.ts";
+import { unlockingWithPassword, withOwnLock } from "./accounts/locks.ts";
 import { storedValues, storedValuesOfNew } from "./accounts/stored-values.ts";
 import type { AttributeList, Modification, Operation } from "./protocol.ts";
 import { descriptionOf, type Scope } from "./scope.ts";
@@ -24,14 +25,19 @@ export function operationFor(
   switch (change.type) {
     case "add": {
       requireInScope(dn, scope);
-      const set = scope.isActiveDirectory ? storedValuesOfNew(change.set, scope) : change.set;
+      const set = scope.isActiveDirectory
+        ? storedValuesOfNew(change.set, scope)
+        : withOwnLock(change.set, scope);
       return { type: "add", dn, attributes: newAttributes(set, scope) };
     }
     case "modify": {
-      const set = scope.isActiveDirectory ? storedValues(change.set, scope) : change.set;
+      const set = scope.isActiveDirectory
+        ? storedValues(change.set, scope)
+        : withOwnLock(change.set, scope);
       const edits = Object.entries(change.edits ?? {});
       const attributes = [
         ...replacements(set, scope),
+        ...unlockingWithPassword(set, scope),
         ...flagChanges(change.set, held),
         ...edits.flatMap(([key, edit]) => valueChanges(key, edit, scope)),
       ];

@@ -14,6 +14,7 @@ import type { Value } from "../../model/values.ts";
 import { CLOCKS } from "../changed-at.ts";
 import type { Mirror } from "../mirrors.ts";
 import { requiredMembersOf } from "../required-members.ts";
+import { type Locking, mirrorLocks } from "./accounts/locks.ts";
 import { requirePasswordsPossible } from "./accounts/prerequisites.ts";
 import { UNFINISHED } from "./accounts/unfinished.ts";
 import { isReference, USUAL_REFERENCES } from "./active-directory-references.ts";
@@ -56,6 +57,10 @@ export interface Scope {
   readonly references: readonly Field[];
   /** A server may hash these, or hide them. */
   readonly secrets: readonly string[];
+  /** The attributes that flows write. */
+  readonly exported: readonly string[];
+  /** Absent unless a mirror copies locks. */
+  readonly locking?: Locking;
   readonly fields: Fields;
 }
 
@@ -78,6 +83,7 @@ export function scopeOf(
   for (const [key, spelling] of space.attributes) vocabulary.name(key, spelling);
   if (space.mirror) vocabulary.name("objectclass", "objectClass");
   if (space.mirror && server.isActiveDirectory) vocabulary.addKnown(USUAL_REFERENCES);
+  const locking = space.mirror && mirrorLocks(vocabulary, space.mirror, space.attributes, server);
 
   if (!object.anchor && !server.schema.attribute(server.anchor)) {
     const advice = `Set \`anchor\` in ${space.id} to an attribute that never changes.`;
@@ -115,6 +121,8 @@ export function scopeOf(
       server.isActiveDirectory ? isReference(field) : isBackLink(field.description),
     ),
     secrets: space.secrets,
+    exported: space.outbound.flows.map(({ to }) => to),
+    locking,
     fields,
   };
 }

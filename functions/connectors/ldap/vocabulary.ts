@@ -51,9 +51,9 @@ export class Vocabulary {
     return known.map((name) => this.add(name).field);
   }
 
-  /** An attribute that entries show under `key`. */
-  name(key: string, spelling: string): void {
-    const { field, reading } = this.add(spelling);
+  /** An attribute that entries show under `key`, in its usual reading unless one is `given`. */
+  name(key: string, spelling: string, given?: Reading): void {
+    const { field, reading = given } = this.add(spelling);
     if (!field.keys.includes(key)) field.keys.push(key);
     if (reading) field.readings.set(key, reading);
   }

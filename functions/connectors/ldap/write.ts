@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Change, Outcome } from "../../model/change.ts";
 import { ObjectError, RejoinError } from "../../model/errors.ts";
+import { LOCK } from "../../model/locks.ts";
+import type { LockGuard } from "./accounts/locks.ts";
 import type { Connection } from "./connection.ts";
 import { correctedOperation, lacksValue, mayBeCorrected, needsLook } from "./corrections.ts";
 import {
@@ -24,6 +26,7 @@ export interface Target {
   readonly server: Server;
   readonly scope: Scope;
   readonly parents: Parents;
+  readonly locks: LockGuard;
 }
 
 interface Attempt {
@@ -44,6 +47,7 @@ export async function writeChange(target: Target, change: Change): Promise<Outco
   try {
     const { dn } = change;
     if (!dn) throw new ObjectError("The object has no DN.");
+    if ("set" in change && change.set[LOCK]?.length) await target.locks.requireEffect();
     const first = needsLook(change, scope)
       ? { operation: await correctedOperation(connection, scope, change, dn), corrections: 1 }
       : { operation: operationFor(change, dn, scope), corrections: 0 };

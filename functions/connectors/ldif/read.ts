@@ -16,6 +16,7 @@ import {
   namesRead,
   passesFilter,
   type Scope,
+  withLock,
 } from "./scope.ts";
 
 export interface Readable {
@@ -69,7 +70,7 @@ function entryOf(record: Readable, scope: Scope): (Entry & { line: number }) | u
   const dn = readValue(record.dn);
   checkDn(dn); // A broken DN would otherwise pass for one outside the base, and so for a leaver.
   if (!holds(scope, dn) || !passesFilter(values, scope)) return undefined;
-  const attributes = attributesOf(values, namesRead(record.fields, scope));
+  const attributes = withLock(attributesOf(values, namesRead(record.fields, scope)), values, scope);
   const anchor = anchorOf(dn, values, scope, record.firstName);
   const entry = { anchor, dn, attributes, line: record.dn.line };
   if (!scope.timed) return entry;

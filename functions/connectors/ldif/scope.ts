@@ -2,6 +2,7 @@ import { dnKey } from "../../model/dn.ts";
 import { ObjectError } from "../../model/errors.ts";
 import { attributesIn, type Filter } from "../../model/filter.ts";
 import { matches } from "../../model/filter-match.ts";
+import { LOCK, LOCK_FLAGS, lockOfFlag, travellingName } from "../../model/locks.ts";
 import { type Attributes, fold, isBytes, NO_VALUES, type Value } from "../../model/values.ts";
 import { CLOCKS } from "../changed-at.ts";
 import { holds, isCopied, type Mirror } from "../mirrors.ts";
@@ -43,7 +44,7 @@ export function passesFilter(values: Lookup, { filter }: Scope): boolean {
 
 /** Whether an attribute has a bearing on what a read shows. */
 export function isRead(name: string, { attributes, filter, mirror, timed }: Scope): boolean {
-  if (mirror && isCopied(mirror, name)) return true;
+  if (mirror && isCopied(mirror, travellingName(name))) return true;
   const clocks = timed ? CLOCKS.map((clock) => clock.toLowerCase()) : [];
   const names = ["objectclass", "entryuuid", ...attributes.keys(), ...namesIn(filter), ...clocks];
   return names.some((read) => describe(read).attribute === describe(name).attribute);
@@ -74,6 +75,13 @@ export function namesRead(
     .map((name) => name.replace(/;range=.*/, ""))
     .filter((name) => isCopied(mirror, name));
   return new Set(["objectclass", ...attributes.keys(), ...copied]);
+}
+
+/** A mirrored entry shows the lock of whichever server it came from in one form. */
+export function withLock(attributes: Attributes, values: Lookup, { mirror }: Scope): Attributes {
+  if (!mirror?.copies(LOCK)) return attributes;
+  const lock = LOCK_FLAGS.flatMap(values).map(lockOfFlag).find(Boolean);
+  return lock ? { ...attributes, [LOCK]: [lock] } : attributes;
 }
 
 export function attributesOf(values: Lookup, names: Iterable<string>): Attributes {

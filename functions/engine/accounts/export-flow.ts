@@ -14,6 +14,7 @@ import { type Resolve, resolved } from "../values/import-flow.ts";
 import { attributeNamed, negotiates, originOf } from "../values/precedence.ts";
 import { granted, withoutFulfilled } from "./deferred.ts";
 import { deprovisioning } from "./deprovisioning.ts";
+import { heldBackByLock, wouldLiftOwnLock } from "./locks.ts";
 import { keyFor, placedFor, reconciled } from "./members.ts";
 import { exportsOf } from "./mirror.ts";
 import { changesParent, newDnFor, placeFor } from "./naming.ts";
@@ -138,7 +139,10 @@ function upkeep(
   const placed: Record<string, readonly Value[]> = {};
   const edited = editsInWaiting(space.inbound, link.inbound?.waits);
   for (const flow of flows) {
-    const isLeft = isSettled(space, flow, link) || edited.includes(flow.to);
+    const isLeft =
+      isSettled(space, flow, link) ||
+      edited.includes(flow.to) ||
+      wouldLiftOwnLock(space, flow, object);
     const given = isLeft ? undefined : flowed[flow.to];
     const wanted = given && wantedOf(flow, given, link, view);
     const own =
@@ -160,6 +164,7 @@ function upkeep(
     if (next) set[flow.to] = next;
     else delete set[flow.to];
   }
+  for (const name of heldBackByLock(space, object, set)) delete set[name];
   const newDn = newDnFor(subject, object.dn, set, flowed[fact.parent], view.nameOf);
   const differs = newDn !== undefined || unlessEmpty(set) !== undefined;
   const isPlaced = [...Object.keys(placed), ...Object.keys(object.placed ?? {})].every(

@@ -3,9 +3,11 @@ import type { IdentityType, Mirror, Space } from "../../config/topology.ts";
 import { dnKey, formatDn, isWithin, parseDn, splitDn } from "../../model/dn.ts";
 import { unlessFaulty } from "../../model/errors.ts";
 import { isFact } from "../../model/facts.ts";
+import { LOCK } from "../../model/locks.ts";
 import { PLACE } from "../../model/mirror.ts";
 import { type StagedObject, withKey } from "../../model/records.ts";
 import { type Attributes, isBytes, NO_VALUES, sameValues, type Value } from "../../model/values.ts";
+import { locksByFlow } from "./locks.ts";
 
 // In the metaverse, a DN inside the mirrored tree ends in this in place of its base.
 const BASE = "{base}";
@@ -31,6 +33,7 @@ export function exportsOf(
   if (!mirror || !outbound.copiesAll) return outbound.flows;
   const isCopied = (name: string) =>
     mirror.copies(name) &&
+    !(name === LOCK && locksByFlow(space)) &&
     !type.attributes.get(name)?.refersTo.length &&
     type.spaces.some((source) => source.inbound.copiesAll && source.mirror?.copies(name));
   return withCopies(outbound.flows, sets, isCopied, (value) => absolute(mirror, value));
