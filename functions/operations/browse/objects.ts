@@ -9,7 +9,7 @@ import { fold, isBytes } from "../../model/values.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects, objectPartition } from "../../store/records/objects.ts";
 import type { Item, Table } from "../../store/table.ts";
-import { ownersOf } from "../../workflow/batch/links.ts";
+import { linkedIdentities } from "../../workflow/batch/links.ts";
 import { topologyInForce } from "../../workflow/run/retired.ts";
 import { excerptOf } from "../excerpts.ts";
 import { inquiryIntoObject } from "../explain/inquiry.ts";
@@ -45,7 +45,7 @@ export async function browseObjects(
       .filter(({ value }) => mayMatch(value))
       .map((item): [Item, StagedObject] => [item, JSON.parse(item.value)])
       .filter(([, object]) => text === undefined || mentions(object, fold(text)));
-    const owners = await ownersOf(
+    const owners = await linkedIdentities(
       table,
       space,
       matching.map(([, object]) => object),
@@ -74,7 +74,7 @@ export async function objectDetail(site: Site, id: string, anchor: string): Prom
   const topology = await topologyInForce(table, site.topology);
   const space = spaceWithId(topology, id);
   const object = await objectWithAnchor(table, space, anchor);
-  const owner = (await ownersOf(table, space, [object])).get(anchor);
+  const owner = (await linkedIdentities(table, space, [object])).get(anchor);
   const ruling = (await getRulings(table, space.id, [anchor])).get(anchor);
   const inquiry = await inquiryIntoObject({ table, topology, asOf: Date.now() }, space, object);
   return {

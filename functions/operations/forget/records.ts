@@ -9,7 +9,7 @@ import { put, remove } from "../../store/records/json.ts";
 import { putRuling } from "../../store/records/manual-joins.ts";
 import { objectPartition } from "../../store/records/objects.ts";
 import type { Item, Write } from "../../store/table.ts";
-import { ownersOf } from "../../workflow/batch/links.ts";
+import { linkedIdentities } from "../../workflow/batch/links.ts";
 import { type Erasure, FORGOTTEN } from "./journal.ts";
 import type { Mentions } from "./mentions.ts";
 import { less } from "./merges.ts";
@@ -114,7 +114,7 @@ export async function inObject(erasure: Erasure, item: Item): Promise<Treatment>
   if (naming.length === 0) return {};
 
   // To take the name out later would put it in the journal again.
-  const owner = (await ownersOf(table, space, [object])).get(object.anchor);
+  const owner = (await linkedIdentities(table, space, [object])).get(object.anchor);
   const isOurs = space.outbound.flows.some(
     ({ to, reference, leaves }) =>
       reference &&

@@ -7,7 +7,7 @@ import { historyOf } from "../../store/records/journal.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
 import { typeNamed } from "../../workflow/batch/batch.ts";
-import { ownersOf } from "../../workflow/batch/links.ts";
+import { linkedIdentities } from "../../workflow/batch/links.ts";
 import { objectsNamed } from "../../workflow/batch/names.ts";
 
 /** All that is still known of a departed person, and so all that a mention can be known by. */
@@ -74,7 +74,7 @@ function singlingOut({ spaces, keys }: IdentityType): Set<string> {
 async function formerObjects(table: Table, space: Space, entries: readonly JournalEntry[]) {
   const anchors = new Set(entries.flatMap(({ anchor }) => anchor ?? []));
   const staged = await getObjects(table, space.id, anchors);
-  const taken = await ownersOf(table, space, staged.values());
+  const taken = await linkedIdentities(table, space, staged.values());
   return [...anchors]
     .filter((anchor) => !taken.has(anchor))
     .map(
@@ -94,7 +94,7 @@ async function formerDns(table: Table, space: Space, entries: readonly JournalEn
   ]);
   const dns = [...new Set(names)].filter((dn) => dn !== undefined);
   const named = await objectsNamed(table, space, dns);
-  const taken = await ownersOf(table, space, named.values());
+  const taken = await linkedIdentities(table, space, named.values());
   return dns.filter((dn) => !taken.has(named.get(nameKey(space, dn))?.anchor ?? ""));
 }
 

@@ -9,7 +9,7 @@ import { getRulings } from "../../store/records/manual-joins.ts";
 import { scanObjects } from "../../store/records/objects.ts";
 import type { Table } from "../../store/table.ts";
 import { typeNamed } from "../../workflow/batch/batch.ts";
-import { ownersOf } from "../../workflow/batch/links.ts";
+import { linkedIdentities } from "../../workflow/batch/links.ts";
 import { topologyInForce } from "../../workflow/run/retired.ts";
 import type { Site } from "../site.ts";
 import { spacesCalled } from "./naming.ts";
@@ -56,7 +56,7 @@ export async function* listOrphans(site: Site, connector?: string): AsyncGenerat
 async function* unownedIn(table: Table, space: Space): AsyncGenerator<Unowned[]> {
   for await (const objects of scanObjects(table, space.id)) {
     const present = objects.filter((object) => !hasVanished(space, object, Date.now()));
-    const owners = await ownersOf(table, space, present);
+    const owners = await linkedIdentities(table, space, present);
     const unowned = present.filter(({ anchor }) => !owners.has(anchor));
     const anchors = unowned.map(({ anchor }) => anchor);
     const rulings = await getRulings(table, space.id, anchors);

@@ -5,7 +5,7 @@ import type { Home } from "../../store/home.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { scanObjects } from "../../store/records/objects.ts";
 import { typeNamed } from "../../workflow/batch/batch.ts";
-import { ownersOf } from "../../workflow/batch/links.ts";
+import { linkedIdentities } from "../../workflow/batch/links.ts";
 import type { Site } from "../site.ts";
 
 export interface Account {
@@ -23,7 +23,7 @@ export async function* adoptedIn(copy: Site, real: Home, space: Space): AsyncGen
   const { connector, slot } = space;
   const type = typeNamed(copy.topology, space.type);
   for await (const objects of scanObjects(copy.home.table, space.id)) {
-    const owners = [...(await ownersOf(copy.home.table, space, objects)).values()];
+    const owners = [...(await linkedIdentities(copy.home.table, space, objects)).values()];
     const ids = owners.map((owner) => owner.id);
     const before = await getIdentities(real.table, ids);
     for (const owner of owners) {
@@ -37,7 +37,7 @@ export async function* adoptedIn(copy: Site, real: Home, space: Space): AsyncGen
 
 export async function* unlinkedIn({ home }: Site, space: Space): AsyncGenerator<Account> {
   for await (const objects of scanObjects(home.table, space.id)) {
-    const owners = await ownersOf(home.table, space, objects);
+    const owners = await linkedIdentities(home.table, space, objects);
     for (const object of objects) {
       if (object.missing || owners.has(object.anchor)) continue;
       yield { connector: space.connector, name: nameOf(object) };

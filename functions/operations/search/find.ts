@@ -10,7 +10,7 @@ import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { holdersByTerm, idsByTerm } from "../../store/records/term-index.ts";
 import type { Table } from "../../store/table.ts";
-import { ownersOf } from "../../workflow/batch/links.ts";
+import { linkedIdentities } from "../../workflow/batch/links.ts";
 import { objectsNamed } from "../../workflow/batch/names.ts";
 import { identitiesMentioning, objectsMentioning } from "./scan.ts";
 
@@ -179,7 +179,7 @@ async function withOwners(table: Table, placed: readonly Placed[]): Promise<Matc
   const identities = new Map<string, Identity>();
   const unlinked = [];
   for (const { space, object } of placed.slice(0, 2 * MOST_MATCHES)) {
-    const owner = (await ownersOf(table, space, [object])).get(object.anchor);
+    const owner = (await linkedIdentities(table, space, [object])).get(object.anchor);
     if (owner) identities.set(owner.id, owner);
     else unlinked.push({ space, object });
   }

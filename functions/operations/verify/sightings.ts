@@ -8,7 +8,7 @@ import { getIdentities, scanIdentities } from "../../store/records/identities.ts
 import { getObjects } from "../../store/records/objects.ts";
 import { changedSince } from "../../store/records/recent.ts";
 import type { Table } from "../../store/table.ts";
-import { accountsOf, ownersOf } from "../../workflow/batch/links.ts";
+import { accountsOf, linkedIdentities } from "../../workflow/batch/links.ts";
 import { RollCall } from "../../workflow/batch/roll-call.ts";
 import type { Sighting } from "./drift.ts";
 
@@ -104,7 +104,7 @@ async function sightEntries(
     space.id,
     entries.map(({ anchor }) => anchor),
   );
-  const owners = await ownersOf(table, space, objects.values());
+  const owners = await linkedIdentities(table, space, objects.values());
   const sightings = entries.map((entry) => ({
     entry,
     staged: objects.get(entry.anchor),
@@ -118,7 +118,7 @@ async function sightAbsent(
   space: Space,
   absent: readonly StagedObject[],
 ): Promise<Sighted> {
-  const owners = await ownersOf(table, space, absent);
+  const owners = await linkedIdentities(table, space, absent);
   return {
     space,
     sightings: absent.map((staged) => ({ staged, identity: owners.get(staged.anchor) })),

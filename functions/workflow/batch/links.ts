@@ -11,7 +11,7 @@ export function hintedIdentity(space: Space, object: StagedObject): string {
 }
 
 /** The identities that these objects are linked to, by anchor. */
-export async function ownersOf(
+export async function linkedIdentities(
   table: Table,
   space: Space,
   objects: Iterable<StagedObject>,

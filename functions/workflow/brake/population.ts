@@ -3,7 +3,7 @@ import type { HazardKind } from "../../model/hazard.ts";
 import type { StagedObject } from "../../model/records.ts";
 import { scanObjects } from "../../store/records/objects.ts";
 import type { SpaceContext } from "../batch/batch.ts";
-import { ownersOf } from "../batch/links.ts";
+import { linkedIdentities } from "../batch/links.ts";
 
 /** How many objects or memberships a kind of hazard could hit, counted only as far as it matters. */
 export async function populationFor(
@@ -16,7 +16,9 @@ export async function populationFor(
   for await (const objects of scanObjects(table, space.id)) {
     // Any object can vanish, but we write only to linked ones.
     const owners =
-      kind === "gone" || kind === "created" ? undefined : await ownersOf(table, space, objects);
+      kind === "gone" || kind === "created"
+        ? undefined
+        : await linkedIdentities(table, space, objects);
     for (const object of objects) {
       if (owners && !owners.has(object.anchor)) continue;
       population += kind === "removed" ? membershipsIn(context, object) : 1;

@@ -10,7 +10,7 @@ import { historyOf } from "../../store/records/journal.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Context, typeNamed } from "../batch/batch.ts";
-import { accountsOf, ownersOf } from "../batch/links.ts";
+import { accountsOf, linkedIdentities } from "../batch/links.ts";
 
 /** Loads what a directive is about: to check it when it is given, and again to carry it out. */
 export async function sceneOf(
@@ -26,7 +26,7 @@ export async function sceneOf(
   };
 
   const object = (await getObjects(table, space.id, [anchor])).get(anchor);
-  const owner = object && (await ownersOf(table, space, [object])).get(anchor);
+  const owner = object && (await linkedIdentities(table, space, [object])).get(anchor);
   const identity = id === undefined ? undefined : (await getIdentities(table, [id])).get(id);
   const other = identity && (await accountsOf(table, space, [identity])).get(identity.id);
   const isRival = other && other.anchor !== anchor && !hasVanished(space, other, now);

@@ -5,7 +5,7 @@ import type { Identity, StagedObject } from "../../model/records.ts";
 import { WHOLE_INBOX } from "../../model/work.ts";
 import type { Batch } from "../batch/batch.ts";
 import { itemsOn } from "../batch/cases.ts";
-import { ownersOf } from "../batch/links.ts";
+import { linkedIdentities } from "../batch/links.ts";
 import { objectsNamed } from "../batch/names.ts";
 import { failWrite, type Planned } from "./planned.ts";
 
@@ -65,7 +65,9 @@ async function leadsCircle(batch: Batch, write: Planned, first: StagedObject): P
   const topic = write.intent.restores ? "restore" : "export";
   let holder: StagedObject | undefined = first;
   for (let length = 0; holder && length < LONGEST_CIRCLE; length++) {
-    const owner: Identity | undefined = (await ownersOf(table, space, [holder])).get(holder.anchor);
+    const owner: Identity | undefined = (await linkedIdentities(table, space, [holder])).get(
+      holder.anchor,
+    );
     if (!owner || owner.id <= id) return owner?.id === id;
     const item: InboxItem | undefined = (await itemsOn(batch, topic, [owner.id])).get(owner.id);
     const wants: string | undefined = item?.kind === "error" ? item.wants : undefined;

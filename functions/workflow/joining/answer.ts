@@ -10,7 +10,7 @@ import { disownedKey, getDisowned } from "../../store/records/inbox.ts";
 import { put } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { SpaceContext } from "../batch/batch.ts";
-import { accountsOf, ownersOf } from "../batch/links.ts";
+import { accountsOf, linkedIdentities } from "../batch/links.ts";
 import { inboundViews } from "../references/inbound.ts";
 import { pair } from "./pairing.ts";
 
@@ -48,7 +48,7 @@ async function linkByHand(context: SpaceContext, anchor: string, id: string): Pr
   const object = (await getObjects(table, space.id, [anchor])).get(anchor);
   const identity = (await getIdentities(table, [id])).get(id);
   if (!object || object.missing || !identity || (identity.departed && !space.project)) return false;
-  const owner = (await ownersOf(table, space, [object])).get(anchor);
+  const owner = (await linkedIdentities(table, space, [object])).get(anchor);
   if (owner?.id === id) return true;
   const account = (await accountsOf(table, space, [identity])).get(id);
   if ((owner && !owner.departed) || (account && !hasVanished(space, account, context.asOf)))

@@ -11,7 +11,7 @@ import { getDisowned } from "../../store/records/inbox.ts";
 import { getRulings } from "../../store/records/manual-joins.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
-import { accountsOf, ownersOf } from "../batch/links.ts";
+import { accountsOf, linkedIdentities } from "../batch/links.ts";
 import type { Place } from "../references/referents.ts";
 
 /** A term with this many holders is ambiguous whoever they are. */
@@ -98,7 +98,7 @@ export class Neighbourhood {
   async #loadObjects(anchors: readonly string[]): Promise<void> {
     const { table, space } = this.#context;
     const objects = await getObjects(table, space.id, anchors);
-    const owners = await ownersOf(table, space, objects.values());
+    const owners = await linkedIdentities(table, space, objects.values());
     const partners = new Map([...owners].map(([anchor, owner]) => [anchor, owner.id]));
     const termsOf = await this.#termReader("object", anchors, partners);
     const rulings = await getRulings(table, space.id, anchors);

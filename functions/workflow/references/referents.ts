@@ -6,7 +6,7 @@ import { fold, type Value } from "../../model/values.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { idsByTerm } from "../../store/records/term-index.ts";
 import { type SpaceContext, typeNamed } from "../batch/batch.ts";
-import { ownersOf } from "../batch/links.ts";
+import { linkedIdentities } from "../batch/links.ts";
 import { objectsNamed } from "../batch/names.ts";
 
 /** Where references are resolved. It need not be in a run. */
@@ -42,7 +42,7 @@ async function withAccountsNamed(place: Place, types: readonly string[], keys: r
       space,
       keys.filter((key) => !found.has(key)),
     );
-    const owners = await ownersOf(place.table, space, named.values());
+    const owners = await linkedIdentities(place.table, space, named.values());
     for (const [key, { anchor }] of named) {
       const owner = owners.get(anchor);
       if (owner) found.set(key, owner);

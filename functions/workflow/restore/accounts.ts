@@ -5,7 +5,7 @@ import type { Reversal } from "../../model/reversal.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import type { SpaceContext } from "../batch/batch.ts";
-import { accountsOf, ownersOf } from "../batch/links.ts";
+import { accountsOf, linkedIdentities } from "../batch/links.ts";
 import { objectsNamed } from "../batch/names.ts";
 
 /** An account, and the identity to record its writes for; or why it cannot be restored. */
@@ -31,7 +31,7 @@ export async function whereaboutsOf(
   const unlinked = reversals.filter(({ undo }) => !undo);
   const formerNames = unlinked.flatMap((reversal) => formerNameIn(space, reversal) ?? []);
   const named = await objectsNamed(table, space, formerNames);
-  const owners = await ownersOf(table, space, [...objects.values(), ...named.values()]);
+  const owners = await linkedIdentities(table, space, [...objects.values(), ...named.values()]);
 
   function accountOf(id: string, reversal: Reversal): StagedObject | undefined {
     const byAnchor = objects.get(reversal.anchor);

@@ -8,7 +8,7 @@ import { getObjects } from "../../store/records/objects.ts";
 import { ask } from "../approvals/ask.ts";
 import { askForImport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
-import { ownersOf } from "../batch/links.ts";
+import { linkedIdentities } from "../batch/links.ts";
 import { inboundViews } from "../references/inbound.ts";
 import { firstJoinStep } from "./join.ts";
 
@@ -19,7 +19,7 @@ export async function flow(batch: Batch): Promise<void> {
   // A missing object goes on contributing until the brake lets it go.
   for (const { anchor, missing } of staged) if (missing) cases.keep(anchor);
   const objects = staged.filter((object) => !object.missing);
-  const owners = await ownersOf(table, space, objects);
+  const owners = await linkedIdentities(table, space, objects);
   const linkings = objects.map((object) => ({ object, identity: owners.get(object.anchor) }));
   const viewOf = await inboundViews(batch, linkings, batch);
 

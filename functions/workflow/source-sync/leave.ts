@@ -12,7 +12,7 @@ import { getObjects } from "../../store/records/objects.ts";
 import { ask } from "../approvals/ask.ts";
 import { askForImport } from "../approvals/requests.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
-import { ownersOf } from "../batch/links.ts";
+import { linkedIdentities } from "../batch/links.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { doubtAbout, hasWritesInDoubt } from "../brake/doubt.ts";
 import { Neighbourhood } from "../joining/neighbourhood.ts";
@@ -22,7 +22,7 @@ import { inboundViews } from "../references/inbound.ts";
 export async function leave(batch: Batch): Promise<void> {
   const { table, space, type, ledger, cases } = batch;
   const objects = await getObjects(table, space.id, idsIn(batch));
-  const owners = await ownersOf(table, space, objects.values());
+  const owners = await linkedIdentities(table, space, objects.values());
   const brake = await Barrier.open(batch, "imports");
   const doubt = await doubtAbout(batch);
   // Writes that an empty read could not settle can be settled once that is believed.

@@ -8,7 +8,7 @@ import { getLosses, lossKey } from "../../store/records/losses.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { getReadState } from "../../store/records/reads.ts";
 import type { SpaceContext } from "../batch/batch.ts";
-import { accountsOf, ownersOf } from "../batch/links.ts";
+import { accountsOf, linkedIdentities } from "../batch/links.ts";
 import { objectsNamed } from "../batch/names.ts";
 import { recordWrite, type Sent } from "../export/record.ts";
 import { lostObjects } from "./empty-reads.ts";
@@ -45,7 +45,7 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
     const names = intents.flatMap(({ change }) => nameTakenBy(space, change) ?? []);
     const named = await objectsNamed(table, space, names);
     const unnamed = await lookalikes(context, intents);
-    const owners = await ownersOf(table, space, [...named.values(), ...unnamed.values()]);
+    const owners = await linkedIdentities(table, space, [...named.values(), ...unnamed.values()]);
 
     const losses = await getLosses(table, space.id, ids);
     // A file is written whole, so no one write can be blamed.

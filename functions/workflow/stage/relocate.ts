@@ -4,7 +4,7 @@ import { dnKey, splitDn } from "../../model/dn.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";
 import { getObjects } from "../../store/records/objects.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
-import { ownersOf } from "../batch/links.ts";
+import { linkedIdentities } from "../batch/links.ts";
 import { objectsUnder } from "../batch/names.ts";
 
 /** An entry that we moved took its subtree along, so our copies follow, a level at a time. */
@@ -19,7 +19,7 @@ export async function relocate(batch: Batch): Promise<void> {
     space,
     moves.map(({ from }) => from),
   );
-  const owners = await ownersOf(table, space, children.flat().filter(isAnchoredByDn));
+  const owners = await linkedIdentities(table, space, children.flat().filter(isAnchoredByDn));
   for (const [index, { from, to }] of moves.entries()) {
     if (to === undefined || to === from) continue;
     for (const child of children[index] ?? []) {
