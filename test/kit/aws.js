@@ -1,13 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { promisify } from "node:util";
 import { DynamoDB, waitUntilTableExists } from "@aws-sdk/client-dynamodb";
 import { SQS } from "@aws-sdk/client-sqs";
-import dynalite from "dynalite";
 import { buildApp } from "fauxqs";
 import { queuesOf } from "../../functions/store/aws/deployment.ts";
 import { openAwsHome } from "../../functions/store/aws/home.ts";
 import { MAX_DELIVERIES } from "../../functions/store/queue.ts";
+import { startDynamoDb } from "./dynamodb.js";
 import { startS3 } from "./s3.js";
 import { startSecrets } from "./secrets.js";
 
@@ -17,23 +15,26 @@ const credentials = { accessKeyId: "dummy", secretAccessKey: "dummy" };
 
 /** Starts stand-ins for DynamoDB, SQS, SNS, STS, S3, Secrets Manager and SSM in this process. */
 export async function startAws() {
-  const dynamoServer = dynalite({ createTableMs: 0 }).listen(0, host);
-  await once(dynamoServer, "listening");
-  const dynamoUrl = `http://${host}:${dynamoServer.address().port}`;
+  const dynamoServer = await startDynamoDb();
   const sqsServer = buildApp({ logger: false });
   const sqsUrl = await sqsServer.listen({ host, port: 0 });
   const s3 = await startS3();
   const secrets = await startSecrets();
 
   const clientConfig = {
-    dynamodb: { region, credentials, endpoint: dynamoUrl },
+    dynamodb: { region, credentials, endpoint: dynamoServer.url },
     sqs: { region, credentials, endpoint: sqsUrl, useQueueUrlAsEndpoint: false },
+  };
+  const inProcess = {
+    ...clientConfig,
+    dynamodb: { ...clientConfig.dynamodb, requestHandler: dynamoServer.requestHandler },
   };
   const dynamodb = new DynamoDB(clientConfig.dynamodb);
   const sqs = new SQS(clientConfig.sqs);
 
   return {
     clientConfig,
+    dynamodb: dynamoServer,
     s3,
     secrets,
     putObject: s3.putObject,
@@ -43,7 +44,7 @@ export async function startAws() {
 
     /** Points a client that has no `clientConfig` at the stand-ins. */
     env: {
-      AWS_ENDPOINT_URL_DYNAMODB: dynamoUrl,
+      AWS_ENDPOINT_URL_DYNAMODB: dynamoServer.url,
       AWS_ENDPOINT_URL_SQS: sqsUrl,
       AWS_ENDPOINT_URL_SNS: sqsUrl,
       AWS_ENDPOINT_URL_STS: sqsUrl,
@@ -66,19 +67,13 @@ export async function startAws() {
       // fauxqs knows a queue only by the URL that it gave out, whose host is not its own.
       const queuePrefix = Object.values(queueUrls)[0]?.queue.replace(/[^/]*$/, tableName);
       const settings = { tableName, queueUrls, clientConfig };
-      return { home: openAwsHome(settings), settings, queuePrefix };
+      return { home: openAwsHome({ ...settings, clientConfig: inProcess }), settings, queuePrefix };
     },
 
     async stop() {
       dynamodb.destroy();
       sqs.destroy();
-      dynamoServer.closeAllConnections();
-      await Promise.all([
-        promisify(dynamoServer.close).call(dynamoServer),
-        sqsServer.close(),
-        s3.stop(),
-        secrets.stop(),
-      ]);
+      await Promise.all([dynamoServer.stop(), sqsServer.close(), s3.stop(), secrets.stop()]);
     },
   };
 }

@@ -10,9 +10,11 @@ import { account, GROUPS, hasSlapd, PEOPLE, record } from "../kit/slapd.js";
 import { modify } from "../kit/story.js";
 
 const PASSWORD = "{SHA}planted+password+hash+value=";
-/** It makes the group too large for one item, and for the queue. */
-const STRANGERS = Array.from({ length: 12_000 }, (_, index) => `uid=stranger${index},${PEOPLE}`);
 const dnOf = (uid) => `uid=${uid},${PEOPLE}`;
+/** They make the group too large for one item, and for the queue. Each costs a query, so they are long. */
+const STRANGERS = Array.from({ length: 1000 }, (_, index) =>
+  dnOf(`${index}`.padEnd(520, "stranger")),
+);
 
 const TOPOLOGY = `
 name: rules
@@ -99,12 +101,12 @@ test.skipIf(!hasSlapd)(
     expect(await run()).toMatchObject({ status: "ok" });
     expect((await target.by("uid")).ann.userPassword).toEqual([PASSWORD]);
     expect(groupsIn(await target.entries())).toEqual({ All: ["ann"], Clerks: ["ann", "bo"] });
+    expect(stack.meter.read(), "the group lies in chunks").toHaveProperty("writeUnits/chunks");
 
     await source.write(
       `dn: cn=All,${GROUPS}\nchangetype: modify\nadd: member\nmember: ${dnOf("bo")}\n\n` +
         modify(dnOf("ann"), { description: "2001-01-01" }),
     );
-    stack.meter.read();
     expect(await run()).toMatchObject({ status: "ok" });
     expect(Object.keys(await target.by("uid"))).toEqual(["bo"]);
     expect(groupsIn(await target.entries())).toEqual({ All: ["bo"], Clerks: ["bo"] });

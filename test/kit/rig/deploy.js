@@ -9,7 +9,6 @@ import { createState } from "./state.js";
 import { definitionOf, resourcesOf, SQS_ORIGIN } from "./template.js";
 
 const ENDPOINTS = {
-  dynamodb: "AWS_ENDPOINT_URL_DYNAMODB",
   sqs: "AWS_ENDPOINT_URL_SQS",
   s3: "AWS_ENDPOINT_URL_S3",
   secretsmanager: "AWS_ENDPOINT_URL_SECRETS_MANAGER",
@@ -161,14 +160,20 @@ class Stack {
   }
 
   async #answer(call) {
-    // The stand-in for SQS knows a queue only by a URL with its own address.
-    const QueueUrl = call.input.QueueUrl?.replace(SQS_ORIGIN, this.#sqsOrigin);
-    const answer =
-      call.service === "states"
-        ? this.#executions.answer(call)
-        : await relay(withInput(call, { QueueUrl }), this.aws.env[ENDPOINTS[call.service]]);
+    const answer = await this.#askStandIn(call);
     this.meter.count(call, answer);
     return answer;
+  }
+
+  #askStandIn(call) {
+    const { service, input, http } = call;
+    if (service === "states") return this.#executions.answer(call);
+    if (service === "dynamodb") {
+      return this.aws.dynamodb.answer({ ...http, body: Buffer.from(JSON.stringify(input)) });
+    }
+    // The stand-in for SQS knows a queue only by a URL with its own address.
+    const QueueUrl = input.QueueUrl?.replace(SQS_ORIGIN, this.#sqsOrigin);
+    return relay(withInput(call, { QueueUrl }), this.aws.env[ENDPOINTS[service]]);
   }
 
   #breach = (error) => this.#breaches.push(error);

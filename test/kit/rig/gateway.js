@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Agent, createServer, request } from "node:http";
-import { buffer } from "node:stream/consumers";
+import { finished } from "node:stream/promises";
 import { callOf, jsonAnswer, refusal } from "./calls.js";
 import { checkCall } from "./limits.js";
 import { REGION } from "./template.js";
@@ -29,7 +29,7 @@ export async function startGateway({ serve, breach }) {
 
   const server = createServer(async (incoming, outgoing) => {
     // A function that is killed leaves its requests unfinished.
-    const received = await buffer(incoming).catch(() => undefined);
+    const received = await bodyOf(incoming).catch(() => undefined);
     if (!received) return;
     const { status, headers, body } = await answer(incoming, received).catch((error) => {
       breach(error);
@@ -76,6 +76,13 @@ function checkRights({ caller, action, resources }) {
   if (forbidden) throw new Error(`${caller.name} may not ${action} on ${forbidden}`);
 }
 
+/** Node's own `buffer()` goes through a Blob, which costs as much as the rest of a small request. */
+async function bodyOf(message) {
+  const chunks = [];
+  await finished(message.on("data", (chunk) => chunks.push(chunk)));
+  return Buffer.concat(chunks);
+}
+
 const agent = new Agent({ keepAlive: true, timeout: 2000 });
 
 /** Passes a call on to a stand-in, with its input as it now is. */
@@ -86,5 +93,5 @@ export async function relay({ service, input, http }, endpoint) {
   const sent = request(endpoint + http.url, { method: http.method, headers, agent }).end(body);
   const [response] = await once(sent, "response");
   const { connection: _, "keep-alive": _timeout, ...kept } = response.headers;
-  return { status: response.statusCode, headers: kept, body: await buffer(response) };
+  return { status: response.statusCode, headers: kept, body: await bodyOf(response) };
 }

@@ -4,6 +4,8 @@ import { once } from "node:events";
 const BOOTSTRAP = new URL("bootstrap.js", import.meta.url);
 /** Lambda gives a smaller function that much less of a core. */
 const MEGABYTES_FOR_A_CORE = 1769;
+/** In a test an instance does too little to repay the optimizing compiler. A benchmark keeps it. */
+const FLAGS = process.env.VITEST ? ["--no-opt"] : [];
 
 /** One instance of a function: a process that sees only the given environment. */
 class Instance {
@@ -14,7 +16,12 @@ class Instance {
 
   constructor({ name, allows, node, admit, env, log }) {
     Object.assign(this, { name, allows });
-    const options = { env: { ...env, ...admit(this) }, execPath: node, execArgv: [], silent: true };
+    const options = {
+      env: { ...env, ...admit(this) },
+      execPath: node,
+      execArgv: FLAGS,
+      silent: true,
+    };
     this.#child = fork(BOOTSTRAP, options);
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream.setEncoding("utf8").on("data", log);
