@@ -1,3 +1,4 @@
+import { existsSync, statfsSync } from "node:fs";
 import { mkdtemp, readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,8 +17,17 @@ import { startDirectory } from "./slapd.js";
 
 const TUNING = { shards: 1, batchSize: 5000, reserveMs: 0, historyLimit: 20_000 };
 
-export async function scratchFolder() {
-  const folder = await mkdtemp(join(tmpdir(), "rejoin-test-"));
+/** A run waits for the disk at each commit, so a site lies in memory where the machine has room. */
+const IN_MEMORY = freeBytesIn("/dev/shm") > 2 ** 31 ? "/dev/shm" : tmpdir();
+
+function freeBytesIn(folder) {
+  if (!existsSync(folder)) return 0;
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
+}
+
+export async function scratchFolder(parent = tmpdir()) {
+  const folder = await mkdtemp(join(parent, "rejoin-test-"));
   onTestFinished(() => rm(folder, { recursive: true, force: true }));
   return folder;
 }
@@ -39,14 +49,15 @@ export async function openDirectory(ldif = "", options = {}) {
 
 /** A folder with a topology, files and state. A test may edit `site.file` and `site.clock` at will. */
 export async function openSite(file, { home, tuning } = {}) {
-  const folder = await scratchFolder();
+  const folder = await scratchFolder(IN_MEMORY);
+  const parse = topologyParser(folder);
   const site = {
     file,
     folder,
     clock: Date.now(),
     home: home ?? openEmbeddedHome(join(folder, ".rejoin")),
     get topology() {
-      return parseTopology(JSON.stringify(site.file), { folder, env: {} });
+      return parse(JSON.stringify(site.file));
     },
     /** As if saved a while ago, so that no run waits to see whether more is coming. */
     async write(name, text) {
@@ -104,6 +115,17 @@ export async function openSite(file, { home, tuning } = {}) {
 
   onTestFinished(() => site.home.close());
   return site;
+}
+
+/** Keeps a topology until its text changes, as `serve` does. A module's files may change at any time. */
+function topologyParser(folder) {
+  let last;
+  return (text) => {
+    if (last?.text !== text || text.includes('"module"')) {
+      last = { text, topology: parseTopology(text, { folder, env: {} }) };
+    }
+    return last.topology;
+  };
 }
 
 export async function all(iterable) {
