@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
+import { SlowestFirst } from "./test/kit/slowest-first.js";
 
 const FILES = readdirSync("test", { recursive: true })
   .filter((file) => file.endsWith(".test.js"))
@@ -17,6 +20,9 @@ const project = (name, include, isolate) => ({
     name,
     include,
     isolate,
+    alias: [
+      { find: /^\.\/handlers\.ts$/, replacement: resolve("test/kit/handlers-built-once.js") },
+    ],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     env: {
@@ -30,8 +36,9 @@ const project = (name, include, isolate) => ({
 export default defineConfig({
   test: {
     globalSetup: ["test/kit/install-servers.js", "test/kit/scratch.js"],
-    // Most tests wait for a server, so one worker for each core leaves none idle.
-    maxWorkers: "100%",
+    // Tests often wait for a server or a clock, and the extra worker uses that time.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: SlowestFirst },
     // To load and warm up the source once for each file would take longer than most files do.
     projects: [
       project("heavy", others.filter(isHeavy), false),
