@@ -54,36 +54,25 @@ const each = (cases, ...names) => names.flatMap((name) => cases.map(() => name))
 const withDn = (dn) => (text) => text.replace("uid=2,o=test", dn);
 
 describe("a record past a limit", () => {
-  it("is refused alone and by name, and its person stays as they were", async () => {
-    const cases = [
-      { kind: "csv", note: () => x(MILLION - 4), cause: "row is longer than 1000000 characters" },
-      {
-        kind: "fixed-width",
-        note: () => x(MILLION - 5),
-        cause: "row is longer than 1000000 characters",
-      },
-      {
-        kind: "csv",
-        rules: LISTS,
-        note: () => ";".repeat(2 * MILLION),
-        cause: "more than 2000000 values",
-      },
-      ...(isThorough
-        ? [
-            {
-              kind: "name-value",
-              note: () => "#\n".repeat(2 * MILLION),
-              cause: "more than 2000000 lines",
-            },
+  async function expectRefusedAlone(cases, caps) {
+    const { site } = await afterChange(cases, caps);
+    expect(await site.names()).toEqual(each(cases, "Ana", "Bo", "Di"));
+    const summaries = await site.summaries();
+    for (const [index, { cause }] of cases.entries()) {
+      expect(summaries).toMatch(new RegExp(`1 entry of c${index} cannot be used: .*${cause}`));
+    }
+  }
+  const past = (kind, note, cause, rules) => ({ kind, note, cause, rules });
 
-            {
-              kind: "jsonl",
-              note: () => `"${x(50 * MILLION)}"`,
-              cause: "values take more than 50 MB",
-            },
-          ]
-        : []),
-      { kind: "jsonl", note: () => "[".repeat(10 * MILLION), cause: "more than 2000000 values" },
+  it("is refused alone and by name, and its person stays as they were", () =>
+    expectRefusedAlone([
+      past("csv", () => x(MILLION - 4), "row is longer than 1000000 characters"),
+      past("fixed-width", () => x(MILLION - 5), "row is longer than 1000000 characters"),
+      past("csv", () => ";".repeat(2 * MILLION), "more than 2000000 values", LISTS),
+      past("csv", () => ",".repeat(100_000), "more than 100000 cells"),
+      past("jsonl", () => "[".repeat(10 * MILLION), "more than 2000000 values"),
+      past("jsonl", () => `"${x(65 * MILLION)}"`, "line is longer than 64000000 characters"),
+      past("ldif", () => "#\n".repeat(2.1 * MILLION), "longer than 2000000 lines"),
       { kind: "ldif", edit: withDn(`uid=${x(9990)},o=test`), cause: "more than 10000 characters" },
       { kind: "ldif", edit: withDn(`${"ou=a,".repeat(100)}o=test`), cause: "more than 100 levels" },
       {
@@ -91,13 +80,44 @@ describe("a record past a limit", () => {
         edit: (text) => text.replace("2,", `${x(801)},`),
         cause: "anchor is over 800 bytes",
       },
-    ];
-    const { site } = await afterChange(cases);
-    expect(await site.names()).toEqual(each(cases, "Ana", "Bo", "Di"));
-    const summaries = await site.summaries();
-    for (const [index, { cause }] of cases.entries()) {
-      expect(summaries).toMatch(new RegExp(`1 entry of c${index} cannot be used: .*${cause}`));
+    ]));
+
+  it
+    .runIf(isThorough)
+    .each([
+      past("name-value", () => "#\n".repeat(2 * MILLION), "more than 2000000 lines"),
+      past("name-value", () => `note: ${x(65 * MILLION)}\n`, "longer than 64000000 characters"),
+      past("jsonl", () => `"${x(50 * MILLION)}"`, "values take more than 50 MB"),
+      past("csv", () => x(200 * MILLION), "row is longer than 64000000 characters", LISTS),
+      past("csv", () => ",".repeat(60 * MILLION), "row is longer than 1000000 characters"),
+      past("fixed-width", () => x(65 * MILLION), "row is longer than 1000000 characters"),
+      past("ldif", () => `note: ${x(200 * MILLION)}\n`, "longer than 160000000 characters"),
+      past("ldif", () => `note: ${`${x(999)}\n `.repeat(300_000)}\n`, "160000000 characters"),
+      past("ldif", () => "a:\n".repeat(10 * MILLION), "longer than 2000000 lines"),
+    ])("is so in $kind, in little memory: $cause", (one) =>
+    expectRefusedAlone([one], { heapMb: 450 }),
+  );
+
+  it("is so in a workbook, at a cell that no spreadsheet could hold", async () => {
+    const site = await cappedSite({ hr: { kind: "xlsx", path: "hr.xlsx", objects: people() } });
+    const inline = (text) => ({ t: "inlineStr", xml: `<is><t>${text}</t></is>` });
+    function save(note, third) {
+      const Staff = [
+        ["id", "name", "note", "unused"],
+        ["1", "Ana", note],
+        ["2", "Bo", inline(note)],
+        ["3", third, "", note],
+      ];
+      return site.write("hr.xlsx", zipped(workbookParts({ Staff })));
     }
+    await save(x(MILLION), "Cy");
+    expect(await site.run()).toMatchObject({ status: "ok" });
+    await save(x(MILLION + 1), "Di");
+    await (isThorough ? site.cappedRun() : site.run());
+    expect(await site.summaries()).toMatch(
+      /2 entries of hr.*row 2: note has over 1000000 char.*row 3/,
+    );
+    expect(await site.names()).toEqual(["Ana", "Bo", "Di"]);
   });
 });
 
@@ -123,7 +143,7 @@ describe("text that shows no end of its record", () => {
         note: () => `"${`${x(99)}\n`.repeat(11_000)}`,
         cause: "within 1000000 characters",
       },
-      { kind: "csv", note: () => ",".repeat(100_000), cause: "more than 100000 cells" },
+      { kind: "csv", note: () => `${",".repeat(100_000)}"a"`, cause: "more than 100000 cells" },
     ]));
 
   it
@@ -131,32 +151,13 @@ describe("text that shows no end of its record", () => {
     .each([
       ...["fixed-width", "jsonl", "name-value"].map((kind) => endless(kind, 64 * MILLION)),
       endless("ldif", 160 * MILLION),
-      { kind: "csv", note: () => ",".repeat(60 * MILLION), cause: "more than 100000 cells" },
-      { kind: "ldif", note: () => "a:\n".repeat(50 * MILLION), cause: "longer than 2000000 lines" },
+      { kind: "csv", note: () => `"${x(65 * MILLION)}"`, cause: "longer than 64000000 characters" },
+      {
+        kind: "ldif",
+        note: () => `${"a:\n".repeat(3 * MILLION)}dn: o=test\n`,
+        cause: "2000000 lines",
+      },
     ])("does so in $kind that is $cause", (one) => expectFailedReads([one], { heapMb: 450 }));
-
-  it("fails the read of a workbook at a cell that no spreadsheet could hold", async () => {
-    const site = await cappedSite({ hr: { kind: "xlsx", path: "hr.xlsx", objects: people() } });
-    const save = (note) =>
-      site.write(
-        "hr.xlsx",
-        zipped(
-          workbookParts({
-            Staff: [
-              ["id", "name", "note"],
-              ["1", "Ana", note],
-            ],
-          }),
-        ),
-      );
-    await save(x(MILLION));
-    expect(await site.run()).toMatchObject({ status: "ok" });
-    await save(x(MILLION + 1));
-    expect(JSON.stringify(await (isThorough ? site.cappedRun() : site.run()))).toContain(
-      "over 1000000 characters",
-    );
-    expect(await site.names()).toEqual(["Ana"]);
-  });
 });
 
 describe("a record just under a limit", () => {
@@ -255,3 +256,28 @@ it("fails alone the export of a row or a DN that no read could use", async () =>
   expect(await site.read("table")).toBe("name,note\nAna,short\n");
   expect((await site.read("tree")).match(/^dn: .*/gm)).toEqual(["dn: note=short,o=test"]);
 });
+
+it.runIf(isThorough)(
+  "leaves an LDIF file as it is rather than lose an entry that is too long",
+  async () => {
+    const flows = {
+      join: [{ id: "id" }],
+      deprovision: "delete",
+      export: { uid: "id", id: "id", name: "name" },
+    };
+    const site = await cappedSite({
+      hr: { kind: "jsonl", path: "hr", objects: people({ import: { id: "id", name: "name" } }) },
+      tree: {
+        kind: "ldif",
+        path: "tree",
+        objects: { person: { ...flows, ...KINDS.ldif.rules, provision: { rdn: "uid" } } },
+      },
+    });
+    const { record } = KINDS.jsonl;
+    const tree = entry(1, "Ana", "uid: 1\n") + entry(2, "Bo", "#\n".repeat(2.1 * MILLION));
+    await site.write("tree", tree);
+    await site.write("hr", record(1, "Anna") + record(2, "Bo"));
+    expect((await site.cappedRun()).connectors.tree.error).toContain("longer than 2000000 lines");
+    expect((await site.read("tree")) === tree).toBe(true);
+  },
+);

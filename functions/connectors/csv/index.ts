@@ -11,5 +11,5 @@ export function csvConnector(plan: ConnectorPlan<CsvSettings>, file: StoredFile)
   const { settings } = plan;
   const sheet = sheetOf(plan, file.location);
   const format = flatFormat(sheet, (lines) => readTable(lines, sheet, settings));
-  return new FileConnector(plan, file, framed(format, settings, sheet));
+  return new FileConnector(plan, file, framed({ ...format, quote: '"' }, settings, sheet));
 }

@@ -1,6 +1,7 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { RejoinError } from "../../model/errors.ts";
 import { countLineEnds, type Lines, lengthOf, placeOf } from "../file/lines.ts";
+import { MOST_CELLS } from "../flat/table.ts";
 
 export interface Row {
   /** Without their quotes, and without the spaces outside them. */
@@ -15,8 +16,6 @@ export interface Dialect {
   readonly location: string;
   readonly delimiter: string;
 }
-
-const MOST_CELLS = 100_000;
 
 const OPTIONS: Options = {
   ignore_last_delimiters: MOST_CELLS + 1,
@@ -80,8 +79,8 @@ function locate(records: string[][], lines: readonly string[], first: number, di
   let index = 0;
   return records.map((cells): Row => {
     const line = first + index;
-    if (cells.length > MOST_CELLS) throw tooWide(dialect, line);
     const start = lines[index] ?? "";
+    if (cells.length > MOST_CELLS && start.includes('"')) throw tooWide(dialect, line);
     const lineCount = start.includes('"') ? 1 + countLineEnds(cells.join()) : 1;
     const text = lineCount === 1 ? start : lines.slice(index, index + lineCount).join("");
     if (start.includes('"') && isMisquoted(cells, text, dialect)) throw strayQuote(dialect, line);
@@ -105,7 +104,7 @@ function unclosed({ location }: Dialect, line: number, within = ""): RejoinError
   );
 }
 
-/** Its later cells were not told apart, so nothing says where it ends. */
+/** Its later cells were not told apart, so nothing says whether a quote goes on past its line. */
 function tooWide({ location }: Dialect, line: number): RejoinError {
   return new RejoinError(
     `${placeOf(location, line)}: the row has more than ${MOST_CELLS} cells. Is this the right file?`,

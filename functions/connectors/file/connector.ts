@@ -5,7 +5,7 @@ import { RejoinError } from "../../model/errors.ts";
 import type { ChangeSearch, Connector, Mark, Page } from "../contract.ts";
 import { applyEdits } from "./edits.ts";
 import { type BinaryFormat, type FileFormat, refuseWrites } from "./format.ts";
-import { type Lines, readLines } from "./lines.ts";
+import { type Lines, readLines, type TextOptions } from "./lines.ts";
 import { markIn, Outline } from "./outline.ts";
 import { describePages, entriesMarked } from "./pages.ts";
 import { changedWhile, type StoredFile, UnsettledWrite } from "./stored-file.ts";
@@ -123,7 +123,9 @@ export class FileConnector implements Connector {
   #pages(bytes: AsyncIterable<Uint8Array>, outline?: Outline): AsyncIterable<Page> {
     const format = this.#format;
     if ("readBytes" in format) return format.readBytes(bytes);
-    const lines = this.#lines(bytes, format);
+    const { quote } = format;
+    const mayLeaveOut = (part: string) => quote === undefined || !part.includes(quote);
+    const lines = this.#lines(bytes, format, { mayLeaveOut });
     return format.read(outline?.following(lines) ?? lines);
   }
 
@@ -158,11 +160,11 @@ export class FileConnector implements Connector {
   #lines(
     bytes: AsyncIterable<Uint8Array>,
     { maxLineLength }: FileFormat,
-    { keepBom = false } = {},
+    more?: Pick<TextOptions, "keepBom" | "mayLeaveOut">,
   ): Lines {
     const { location } = this.#file;
     const { encoding = "utf-8" } = this.#plan.settings;
-    return readLines(bytes, { location, encoding, maxLineLength, keepBom });
+    return readLines(bytes, { location, encoding, maxLineLength, ...more });
   }
 
   #requireUtf8(): void {

@@ -7,8 +7,10 @@ import type { Lines } from "./lines.ts";
 
 /** How objects are written as lines of text. A format does no I/O. */
 export interface FileFormat {
-  /** In characters. */
+  /** In characters. For a longer line `read` is given `OVERLONG`, and refuses its record. */
   readonly maxLineLength: number;
+  /** It lets a record run over several lines, so no line that has one can be left out. */
+  readonly quote?: string;
   /** A read fails by itself if the file was cut short. */
   readonly showsItsEnd?: boolean;
   /** A record has several lines, so only a blank line shows that the last one is whole. */

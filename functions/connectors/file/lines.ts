@@ -8,8 +8,13 @@ export interface TextOptions {
   readonly encoding: string;
   /** In characters. It bounds memory when a file has no line ends. */
   readonly maxLineLength: number;
+  /** Asked of each part of a longer line. If so it is given as `OVERLONG`, and otherwise the read fails. */
+  readonly mayLeaveOut?: (part: string) => boolean;
   readonly keepBom?: boolean;
 }
+
+/** Stands for a text that was too long to hold. No decoded text has two low surrogates in a row. */
+export const OVERLONG = "\uDC00\uDC00";
 
 const LINE_END = /\r\n?|\n/;
 // A CR at the very end waits for the next chunk, which may start with its LF.
@@ -18,21 +23,37 @@ const WHOLE_LINES = /[^\r\n]*(?:\r?\n|\r(?!$))/gy;
 export async function* readLines(bytes: AsyncIterable<Uint8Array>, options: TextOptions): Lines {
   let rest = "";
   let count = 0;
+  let hasLineEnd = false;
+  let isOverlong = false;
+  function standInFor(part: string): string {
+    if (options.mayLeaveOut?.(part)) return OVERLONG + lineEndOf(part);
+    throw tooLong(options, count + 1);
+  }
+
   for await (const text of decode(bytes, options)) {
     rest += text;
-    const lines = LINE_END.test(text) ? rest.match(WHOLE_LINES) : null;
+    hasLineEnd ||= LINE_END.test(text);
+    const lines = hasLineEnd ? rest.match(WHOLE_LINES) : null;
     if (lines) {
       rest = rest.slice(lengthOf(lines));
+      hasLineEnd = rest.endsWith("\r");
+      if (isOverlong) lines[0] = standInFor(lines[0]);
+      isOverlong = false;
       count += lines.length;
       yield lines;
     }
-    if (rest.length > options.maxLineLength) {
-      throw new RejoinError(
-        `${placeOf(options.location, count + 1)}: the line is longer than ${options.maxLineLength} characters. Is this the right file?`,
-      );
-    }
+    isOverlong ||= rest.length > options.maxLineLength;
+    if (isOverlong) rest = standInFor(rest);
   }
-  if (rest !== "") yield rest.split(/(?<=\r)/);
+  // With no end it is no record, and may stand where any number of them should be.
+  if (isOverlong && !hasLineEnd) throw tooLong(options, count + 1);
+  if (rest !== "") yield [rest];
+}
+
+function tooLong({ location, maxLineLength }: TextOptions, line: number): RejoinError {
+  return new RejoinError(
+    `${placeOf(location, line)}: the line is longer than ${maxLineLength} characters. Is this the right file?`,
+  );
 }
 
 async function* decode(bytes: AsyncIterable<Uint8Array>, options: TextOptions) {
@@ -70,6 +91,10 @@ export function withoutLineEnd(line: string): string {
 
 export function countLineEnds(text: string): number {
   return text.split(LINE_END).length - 1;
+}
+
+export function fullLength(line: string): number {
+  return line.startsWith(OVERLONG) ? Number.POSITIVE_INFINITY : line.length;
 }
 
 export function lengthOf(lines: readonly string[]): number {

@@ -1,11 +1,13 @@
 import { ObjectError } from "../../model/errors.ts";
 import type { Attributes, Value } from "../../model/values.ts";
-import { withoutLineEnd } from "../file/lines.ts";
+import { OVERLONG, withoutLineEnd } from "../file/lines.ts";
 import { type Cells, type Header, nameKey } from "./header.ts";
 import type { Reader } from "./layout.ts";
 import { formatValues, readValues, valuesReadBack } from "./lists.ts";
 import { labelOf, type Sheet } from "./sheet.ts";
 import type { Spelling } from "./spelling.ts";
+
+export const MOST_CELLS = 100_000;
 
 const TOTAL_LABEL = /^(grand |sub-?)?totals?(:.*| [^\d\r\n]*\d.*)?$/i;
 /** Nothing, or the rule that a report draws under its header. */
@@ -38,9 +40,10 @@ export class Table implements Reader<TableRow> {
 
   readonly faultOf = ({ cells, fault, text = "" }: TableRow): string | undefined => {
     const { maxRowLength } = this.#sheet;
-    if (text.length > maxRowLength && withoutLineEnd(text).length > maxRowLength) {
+    if (isLongerThan(text, maxRowLength)) {
       return `the row is longer than ${maxRowLength} characters. Shorten it.`;
     }
+    if (cells.length > MOST_CELLS) return `the row has more than ${MOST_CELLS} cells. Shorten it.`;
     if (isTotal(cells)) return "the row looks like a report's total, not an object. Remove it.";
     const expected = this.header.keys.length;
     if (cells.length === expected) return fault;
@@ -72,6 +75,10 @@ export class Table implements Reader<TableRow> {
 
 export function hasContent(cells: readonly string[]): boolean {
   return cells.some((cell) => !NO_CONTENT.test(cell));
+}
+
+function isLongerThan(text: string, limit: number): boolean {
+  return text.includes(OVERLONG) || (text.length > limit && withoutLineEnd(text).length > limit);
 }
 
 /** It would otherwise become a person called Total, with an account. */

@@ -4,7 +4,7 @@ import { RejoinError } from "../../model/errors.ts";
 import type { Connector } from "../contract.ts";
 import { FileConnector } from "../file/connector.ts";
 import { type FileFormat, refuseWrites } from "../file/format.ts";
-import type { Lines } from "../file/lines.ts";
+import { fullLength, type Lines } from "../file/lines.ts";
 import type { StoredFile } from "../file/stored-file.ts";
 import { framed } from "../flat/format.ts";
 import type { Batches, Reader } from "../flat/layout.ts";
@@ -15,6 +15,10 @@ import { PLAIN } from "../flat/spelling.ts";
 import { type Picked, picker } from "./values.ts";
 
 const START_OF_DOCUMENT = /^\s*(\[|\{\s*$)/;
+const TOO_LONG: Picked = {
+  texts: [],
+  fault: `the line is longer than ${MAX_ROW_LENGTH_WITH_LISTS} characters. Shorten it.`,
+};
 
 interface Row extends Picked {
   readonly line: number;
@@ -53,7 +57,7 @@ async function* readRecords(batches: Lines, sheet: Sheet): Batches<Row, Reader<R
         );
       }
       isFirst = false;
-      const { texts, fault } = pick(text);
+      const { texts, fault } = fullLength(text) > MAX_ROW_LENGTH_WITH_LISTS ? TOO_LONG : pick(text);
       rows.push({ texts, fault, line });
     }
     yield { layout, rows };

@@ -1,6 +1,6 @@
 import { RejoinError } from "../../model/errors.ts";
 import { MOST_PIECES } from "../../model/limits.ts";
-import { type Lines, placeOf, withoutLineEnd } from "../file/lines.ts";
+import { fullLength, type Lines, placeOf, withoutLineEnd } from "../file/lines.ts";
 
 /** In characters: room for an object of 50 MB, even in base64. */
 export const MAX_RECORD_LENGTH = 160_000_000;
@@ -19,11 +19,8 @@ export interface Block {
   readonly lastLine: number;
   /** False when the file ends without that blank line. */
   readonly closed: boolean;
-}
-
-function limitPassed(length: number, lineCount: number): string | undefined {
-  if (length > MAX_RECORD_LENGTH) return `${MAX_RECORD_LENGTH} characters`;
-  return lineCount > MOST_PIECES ? `${MOST_PIECES} lines` : undefined;
+  /** Why it is too long to use, with its place. Most of its lines may then be missing. */
+  readonly excess?: string;
 }
 
 /** A batch of blocks for each batch of lines (RFC 2849, notes 2 and 3). */
@@ -32,13 +29,32 @@ export async function* readBlocks(batches: Lines, location: string): AsyncIterab
   let previous: Unfolded | undefined;
   let number = 0;
   let length = 0;
-  let lastBlank = 0;
+  let lineCount = 0;
+
+  /** Of the open block, which fails the read if it is so long because blank lines are missing. */
+  function excessOf(): string | undefined {
+    const limit = limitPassed(length, lineCount);
+    if (!limit) return undefined;
+    const place = placeOf(location, lines[0]?.line ?? number);
+    const excess = `${place}: the entry is longer than ${limit}.`;
+    if (lines.filter(isDn).length <= 1)
+      return `${excess} Export it without its largest attributes.`;
+    throw new RejoinError(
+      `${excess} A blank line, with no spaces in it, must come before each DN.`,
+    );
+  }
+  const block = (closed: boolean): Block => ({
+    lines,
+    lastLine: number,
+    closed,
+    excess: excessOf(),
+  });
+
   for await (const batch of batches) {
     const blocks: Block[] = [];
     for (const line of batch) {
       const text = withoutLineEnd(line);
       number++;
-      length += text.length;
       if (previous && text.startsWith(" ")) {
         previous.text += text.slice(1);
         previous.lineCount++;
@@ -46,20 +62,31 @@ export async function* readBlocks(batches: Lines, location: string): AsyncIterab
         previous = { text, line: number, lineCount: 1 };
         if (!text.startsWith("#")) lines.push(previous);
       } else {
-        if (lines.length > 0) blocks.push({ lines, lastLine: number, closed: true });
+        if (lines.length > 0) blocks.push(block(true));
         lines = [];
         previous = undefined;
         length = 0;
-        lastBlank = number;
+        lineCount = 0;
+        continue;
       }
+      length += fullLength(text);
+      lineCount++;
     }
-    const limit = limitPassed(length, number - lastBlank);
-    if (limit) {
-      throw new RejoinError(
-        `${placeOf(location, lines[0]?.line ?? number)}: the entry is longer than ${limit}. Export it without its largest attributes.`,
-      );
+    if (excessOf()) {
+      // Only its end is still wanted, so it stops growing.
+      lines = lines.filter((line, index) => index === 0 || isDn(line));
+      previous &&= { ...previous, text: "" };
     }
     yield blocks;
   }
-  if (lines.length > 0) yield [{ lines, lastLine: number, closed: false }];
+  if (lines.length > 0) yield [block(false)];
+}
+
+function limitPassed(length: number, lineCount: number): string | undefined {
+  if (length > MAX_RECORD_LENGTH) return `${MAX_RECORD_LENGTH} characters`;
+  return lineCount > MOST_PIECES ? `${MOST_PIECES} lines` : undefined;
+}
+
+function isDn({ text }: Unfolded): boolean {
+  return /^dn:/i.test(text);
 }

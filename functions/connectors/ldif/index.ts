@@ -7,7 +7,7 @@ import { FileConnector } from "../file/connector.ts";
 import type { StoredFile } from "../file/stored-file.ts";
 import { MAX_RECORD_LENGTH } from "./blocks.ts";
 import { feedConnector } from "./feed/index.ts";
-import { readPages, readRecords } from "./read.ts";
+import { readFile, readRecords } from "./read.ts";
 import { revise } from "./revise.ts";
 import type { Scope } from "./scope.ts";
 import { strangersIn } from "./strangers.ts";
@@ -20,7 +20,7 @@ export function ldifConnector(plan: ConnectorPlan<LdifSettings>, file: StoredFil
     maxLineLength: MAX_RECORD_LENGTH,
     closesWithBlankLine: true,
     hasNoHeader: true,
-    read: (lines) => readPages(readRecords(lines, location), scopes),
+    read: (lines) => readFile(lines, location, scopes),
     lookUp: (lines, type, probes) =>
       strangersIn(readRecords(lines, location), scopeOf(plan, type, location), scopes, probes),
     revise: (lines, type, changes) => revise(lines, scopeOf(plan, type, location), changes),

@@ -5,7 +5,7 @@ import { CLOCKS, changedAt } from "../changed-at.ts";
 import type { Page } from "../contract.ts";
 import { type Lines, placeOf } from "../file/lines.ts";
 import { holds } from "../mirrors.ts";
-import { readBlocks } from "./blocks.ts";
+import { type Block, readBlocks } from "./blocks.ts";
 import { type Field, readValue } from "./fields.ts";
 import { type LdifRecord, parseRecord } from "./records.ts";
 import {
@@ -29,15 +29,31 @@ export interface Readable {
 }
 
 export async function* readRecords(lines: Lines, location: string): AsyncIterable<LdifRecord[]> {
+  for await (const blocks of readBlocks(lines, location)) yield recordsIn(blocks, location);
+}
+
+function recordsIn(blocks: readonly Block[], location: string): LdifRecord[] {
+  return blocks
+    .map((block) => parseRecord(block, location))
+    .filter((record) => record !== undefined);
+}
+
+/** An entry that is too long may be of any type, so each is told of it. */
+export async function* readFile(
+  lines: Lines,
+  location: string,
+  scopes: readonly Scope[],
+): AsyncIterable<Page> {
   for await (const blocks of readBlocks(lines, location)) {
-    yield blocks
-      .map((block) => parseRecord(block, location))
-      .filter((record) => record !== undefined);
+    const usable = blocks.filter(({ excess }) => !excess);
+    yield* readPages([recordsIn(usable, location)], scopes);
+    const rejects = blocks.flatMap(({ excess }) => excess ?? []);
+    if (rejects.length > 0) yield* scopes.map(({ type }) => ({ type, entries: [], rejects }));
   }
 }
 
 export async function* readPages(
-  batches: AsyncIterable<readonly Readable[]>,
+  batches: AsyncIterable<readonly Readable[]> | Iterable<readonly Readable[]>,
   scopes: readonly Scope[],
 ): AsyncIterable<Page> {
   for await (const records of batches) {

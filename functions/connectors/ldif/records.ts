@@ -41,7 +41,8 @@ export function parseRecord(block: Block, location: string): LdifRecord | undefi
 }
 
 export function outlineOf(block: Block, location: string): Outline | undefined {
-  const { lines } = block;
+  const { lines, excess } = block;
+  if (excess) throw new RejoinError(excess);
   let next = isVersionLine(lines[0]?.text ?? "") ? 1 : 0;
   const first = lines[next++];
   if (!first) return undefined;

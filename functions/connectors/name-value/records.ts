@@ -1,6 +1,6 @@
 import { MOST_PIECES } from "../../model/limits.ts";
 import { remembered } from "../../model/remembered.ts";
-import type { Lines } from "../file/lines.ts";
+import { fullLength, type Lines } from "../file/lines.ts";
 import { nameKey } from "../flat/header.ts";
 import type { Sheet } from "../flat/sheet.ts";
 
@@ -62,7 +62,7 @@ export async function* readRecords(
       if (isData && !field.key) {
         open.fault ??= `line ${number} is not a name and a value. Correct it, or start it with # if it is a comment.`;
       }
-      open.length += text.length;
+      open.length += fullLength(text);
       if (open.length > sheet.maxRowLength) open.fault = tooLong;
       else if (open.fields.length === MOST_PIECES) open.fault = TOO_MANY_LINES;
       else open.fields.push(field);

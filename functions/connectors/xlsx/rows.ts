@@ -1,14 +1,23 @@
+import { OVERLONG } from "../file/lines.ts";
 import type { Cells } from "../flat/header.ts";
 import { MEGABYTE, tooLarge } from "./archive.ts";
 import { isoDateText } from "./dates.ts";
 import { plainNumber } from "./number-formats.ts";
 import type { Workbook, Worksheet } from "./workbook.ts";
-import { RichText, scanPart, unescaped, type XmlAttributes, type XmlReader } from "./xml.ts";
+import {
+  MAX_TEXT_LENGTH,
+  RichText,
+  scanPart,
+  unescaped,
+  type XmlAttributes,
+  type XmlReader,
+} from "./xml.ts";
 
 const MAX_SHEET_SIZE = 1000 * MEGABYTE;
 const MOST_COLUMNS = 16_384;
 /** Stands in a cell that has a fault, so that its row is not empty. */
 const UNREADABLE = "?";
+const TOO_LONG = { fault: `has over ${MAX_TEXT_LENGTH} characters. Shorten it.` };
 
 export interface SheetRow extends Cells {
   /** By column. `cells` has holes where the sheet has no cell. */
@@ -36,7 +45,7 @@ export async function* readRows(
 class RowReader implements XmlReader {
   readonly rows: SheetRow[] = [];
   readonly #workbook: Workbook;
-  readonly #rich: RichText;
+  readonly #rich = new RichText();
   #row: { line: number; cells: string[]; faults?: Map<number, string> } = { line: 0, cells: [] };
   #column = -1;
   #cell: Cell | undefined;
@@ -45,7 +54,6 @@ class RowReader implements XmlReader {
 
   constructor(workbook: Workbook) {
     this.#workbook = workbook;
-    this.#rich = new RichText(workbook.archive.location);
   }
 
   open(element: string, { r: place, t: type = "n", s: style }: XmlAttributes): void {
@@ -97,11 +105,13 @@ class RowReader implements XmlReader {
       return { fault: "is a formula with no saved result. Open the workbook, and save it again." };
     }
     if (!stored) return "";
+    if (stored === OVERLONG) return TOO_LONG;
     switch (type) {
-      case "s":
-        return (
-          this.#workbook.strings[Number(stored)] ?? { fault: "has lost its text. Type it again." }
-        );
+      case "s": {
+        const shared = this.#workbook.strings[Number(stored)];
+        if (shared === OVERLONG) return TOO_LONG;
+        return shared ?? { fault: "has lost its text. Type it again." };
+      }
       case "inlineStr":
         return stored;
       case "str":

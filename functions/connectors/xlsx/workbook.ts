@@ -75,7 +75,7 @@ async function relationsOf(archive: Archive, owner: string): Promise<Relation[]>
 async function readStrings(archive: Archive, part: string | undefined): Promise<string[]> {
   const strings: string[] = [];
   if (!part || !archive.has(part)) return strings;
-  const rich = new RichText(archive.location);
+  const rich = new RichText();
   await readPart(archive, part, {
     open: (element) => rich.open(element),
     close: (element, text) =>

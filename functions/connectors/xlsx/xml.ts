@@ -1,11 +1,12 @@
 import sax from "sax";
-import { type Archive, damaged, MEGABYTE, tooLarge } from "./archive.ts";
+import { OVERLONG } from "../file/lines.ts";
+import { type Archive, damaged, MEGABYTE } from "./archive.ts";
 
 /** For the parts that are held in memory. */
 const MAX_PART_SIZE = 200 * MEGABYTE;
 const MAX_DEPTH = 100;
-/** A spreadsheet's own limit is 32,767. */
-const MAX_TEXT_LENGTH = 1_000_000;
+/** A spreadsheet's own limit is 32,767. A longer text is given as `OVERLONG`. */
+export const MAX_TEXT_LENGTH = 1_000_000;
 const ESCAPE = /_x([\dA-F]{4})_/gi;
 
 export type XmlAttributes = Readonly<Record<string, string | undefined>>;
@@ -36,7 +37,7 @@ export async function* scanPart(
     if (isPlain(tag)) reader.open?.(localName(tag.name), tag.attributes);
   };
   parser.ontext = parser.oncdata = (more) => {
-    text = joined(text, more, archive.location);
+    text = joined(text, more);
   };
   parser.onclosetag = (name) => {
     depth--;
@@ -60,13 +61,8 @@ export async function readPart(archive: Archive, part: string, reader: XmlReader
 
 /** Gathers a string from its runs, without the readings that Japanese text carries along. */
 export class RichText {
-  readonly #location: string;
   #text = "";
   #isReading = false;
-
-  constructor(location: string) {
-    this.#location = location;
-  }
 
   open(name: string): void {
     if (name === "rPh") this.#isReading = true;
@@ -74,7 +70,7 @@ export class RichText {
 
   close(name: string, text: string): void {
     if (name === "rPh") this.#isReading = false;
-    if (name === "t" && !this.#isReading) this.#text = joined(this.#text, text, this.#location);
+    if (name === "t" && !this.#isReading) this.#text = joined(this.#text, text);
   }
 
   take(): string {
@@ -91,9 +87,9 @@ export function unescaped(text: string): string {
     .replace(ESCAPE, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
-function joined(text: string, more: string, location: string): string {
-  if (text.length + more.length <= MAX_TEXT_LENGTH) return text + more;
-  throw tooLarge(location, `has a text of over ${MAX_TEXT_LENGTH} characters`);
+function joined(text: string, more: string): string {
+  if (text === OVERLONG || more === OVERLONG) return OVERLONG;
+  return text.length + more.length > MAX_TEXT_LENGTH ? OVERLONG : text + more;
 }
 
 /** Always so, since namespaces are not resolved. */
