@@ -54,11 +54,9 @@ async function storm(world) {
 async function calm(world, scenario) {
   world.note("the faults stop");
   world.wait();
-  if (scenario.options.reverseJoin === "two runs") await world.run({ provision: false });
+  if (scenario.options.reverseJoin === "two runs") await calmRun(world, { provision: false });
   for (let round = 0; ; round++) {
-    const report = await world.run({});
-    world.require(report && report.status !== "failed", "a run failed with no fault");
-    world.throwIfBroken();
+    await calmRun(world, {});
     const inbox = await world.inbox();
     const waiting = inbox.filter(({ kind }) => kind === "held" || kind === "approval");
     if (waiting.length === 0) return compare(world, scenario, inbox);
@@ -68,6 +66,12 @@ async function calm(world, scenario) {
       await world.approve(item);
     }
   }
+}
+
+async function calmRun(world, request) {
+  const report = await world.run(request);
+  world.require(report && report.status !== "failed", "a run failed with no fault");
+  world.throwIfBroken();
 }
 
 function compare(world, scenario, inbox) {
@@ -85,7 +89,7 @@ function compare(world, scenario, inbox) {
 async function rest(world) {
   const { writes } = world;
   world.wait();
-  await world.run({ mode: world.chance.happens(0.3) ? "full" : "delta" });
+  await calmRun(world, { mode: world.chance.happens(0.3) ? "full" : "delta" });
   world.require(world.writes === writes, "a second run wrote something");
   world.throwIfBroken();
 }

@@ -24,7 +24,8 @@ export function expectedOf({ people, groups, options }) {
   }
   for (const [name, members] of groups) state[`group ${name}`] = [...members].filter(exists).sort();
   for (const person of options.hasApp ? here : []) {
-    state[`the login of ${person.key} in the app`] = exists(person.key) ? person.key : undefined;
+    const loginOf = exists(person.key) ? person.key : undefined;
+    state[`the account of ${person.key} in the app`] = { loginOf };
   }
   const inbox = here.flatMap((one) => (one.hasTwins ? "ambiguous" : one.isRefused ? "error" : []));
   return { ...state, inbox: inbox.sort() };
@@ -48,8 +49,8 @@ export function actualOf({ people, directory, app }) {
   }
   for (const { attributes } of app?.all("person") ?? []) {
     const [holder] = directory.withValue("person", "uid", attributes.login?.[0]);
-    state[`the login of ${attributes.key} in the app`] =
-      attributes.login && keyAt(holder?.dn ?? "nobody");
+    const loginOf = attributes.login && keyAt(holder?.dn ?? "nobody");
+    state[`the account of ${attributes.key} in the app`] = { loginOf };
   }
   return state;
 }

@@ -1,5 +1,6 @@
 /** Gives the check that each write to the directory must pass, whatever faults there are. */
-export function guardDirectory({ world, people, directory, options, approvedTitles, titlesHeld }) {
+export function guardDirectory(company) {
+  const { world, people, groups, directory, options, approvedTitles, titlesHeld } = company;
   const loginHolders = new Map();
 
   function checkAccount(change, before) {
@@ -9,14 +10,27 @@ export function guardDirectory({ world, people, directory, options, approvedTitl
     if (change.type === "add") {
       const isFirst = directory.withValue("person", "key", key).length === 0;
       world.require(isFirst, `${key} got a second account`);
-      const holder = loginHolders.get(change.set.uid[0]) ?? key;
-      world.require(holder === key, `${key} got the login of ${holder}`);
-      loginHolders.set(change.set.uid[0], key);
+      checkLogin(key, change.set.uid[0]);
     }
+    const isKept = change.type === "delete" && options.deprovision === "disable";
+    world.require(!isKept, `${key} had their account deleted, and not disabled`);
     if (change.type === "delete" || change.set?.locked?.length) {
       world.require(person?.hasBeenAway, `${key} lost their account, and had not left`);
     }
     if (change.type === "add" || change.set?.title) checkTitle(person, change);
+  }
+
+  /** A DN is only unique under its parent, so the directory would not object. */
+  function checkLogin(key, login) {
+    const [namesake] = directory.withValue("person", "uid", login);
+    const holder = namesake?.dn ?? loginHolders.get(login) ?? key;
+    world.require(holder === key, `${key} got the login of ${holder}`);
+    loginHolders.set(login, key);
+  }
+
+  function checkGroup({ type, dn }, before) {
+    const isLoss = type === "delete" && groups.has(before.attributes.cn[0]);
+    world.require(!isLoss, `${dn} was deleted, and had not left`);
   }
 
   /** To put back a title that the account had from us is no change that anyone must approve. */
@@ -30,13 +44,16 @@ export function guardDirectory({ world, people, directory, options, approvedTitl
     titlesHeld.add(`${person?.key} ${title}`);
   }
 
-  return (type, change, before) => type === "person" && checkAccount(change, before);
+  return (type, change, before) => (type === "person" ? checkAccount : checkGroup)(change, before);
 }
 
 export function guardApp(company) {
-  return (type, change) => {
-    const [key] = change.type === "add" ? change.set.key : [];
-    const isFirst = !key || company.app.withValue(type, "key", key).length === 0;
-    company.world.require(isFirst, `${key} got a second account in the app`);
+  const { world, people } = company;
+  return (type, change, before) => {
+    const [key] = (before?.attributes ?? change.set).key;
+    const isSecond = change.type === "add" && company.app.withValue(type, "key", key).length > 0;
+    world.require(!isSecond, `${key} got a second account in the app`);
+    const isLoss = change.type === "delete" && !people.get(key).hasBeenAway;
+    world.require(!isLoss, `${key} lost their account in the app, and had not left`);
   };
 }
