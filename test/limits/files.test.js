@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { formatEntry } from "../../functions/connectors/ldif/entry-text.ts";
 import { isThorough } from "../kit/extent.js";
 import { workbookParts, zipped } from "../kit/workbook.js";
 import { cappedSite, people } from "./capped.js";
@@ -146,18 +147,16 @@ describe("text that shows no end of its record", () => {
       { kind: "csv", note: () => `${",".repeat(100_000)}"a"`, cause: "more than 100000 cells" },
     ]));
 
-  it
-    .runIf(isThorough)
-    .each([
-      ...["fixed-width", "jsonl", "name-value"].map((kind) => endless(kind, 64 * MILLION)),
-      endless("ldif", 160 * MILLION),
-      { kind: "csv", note: () => `"${x(65 * MILLION)}"`, cause: "longer than 64000000 characters" },
-      {
-        kind: "ldif",
-        note: () => `${"a:\n".repeat(3 * MILLION)}dn: o=test\n`,
-        cause: "2000000 lines",
-      },
-    ])("does so in $kind that is $cause", (one) => expectFailedReads([one], { heapMb: 450 }));
+  it.runIf(isThorough).each([
+    ...["fixed-width", "jsonl", "name-value"].map((kind) => endless(kind, 64 * MILLION)),
+    endless("ldif", 160 * MILLION),
+    { kind: "csv", note: () => `"${x(65 * MILLION)}"`, cause: "longer than 64000000 characters" },
+    {
+      kind: "ldif",
+      note: () => `${"a:\n".repeat(3 * MILLION)}dn: o=test\n`,
+      cause: "2000000 lines",
+    },
+  ])("does so in $kind that is $cause", (one) => expectFailedReads([one], { heapMb: 450 }));
 });
 
 describe("a record just under a limit", () => {
@@ -281,3 +280,12 @@ it.runIf(isThorough)(
     expect((await site.read("tree")) === tree).toBe(true);
   },
 );
+
+it.runIf(isThorough).each([
+  ["1800000 lines", () => Array(1_800_000).fill("a")],
+  ["80000000 characters", () => [x(80 * MILLION)]],
+])("writes no LDIF entry of over %s", (limit, notes) => {
+  const set = { objectclass: ["person"], note: notes() };
+  const scope = { attributes: new Map() };
+  expect(() => formatEntry(set, (name) => set[name] ?? [], scope)).toThrow(`longer than ${limit}`);
+});
