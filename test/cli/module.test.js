@@ -6,14 +6,13 @@ import { expect, test } from "vitest";
 import { folderWith } from "../config/language.js";
 import { commandIn } from "../kit/command.js";
 import { BADGES, moduleSite } from "../kit/module-site.js";
+import { installPackageIn } from "../kit/package.js";
 
 /** A user's project, with the packed package installed. */
 async function projectWith(files) {
   const cwd = await folderWith({ ...files, "package.json": '{ "type": "module" }' });
   const run = (program, ...words) => promisify(execFile)(program, words, { cwd });
-  // The other tests are using dist/, so it must not be built again.
-  const { stdout } = await run("npm", "pack", "--ignore-scripts", "--silent", resolve("."));
-  await run("npm", "install", "--prefer-offline", `./${stdout.trim()}`);
+  await installPackageIn(cwd);
   const rejoin = commandIn(cwd, { program: [join(cwd, "node_modules/.bin/rejoin")] });
   return { run, rejoin, at: (path) => join(cwd, path) };
 }

@@ -1,26 +1,14 @@
-import { execFile } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { expect, it } from "vitest";
 import { commandIn } from "../kit/command.js";
+import { installPackageIn } from "../kit/package.js";
 import { scratchFolder } from "../kit/site.js";
-
-const npm = (cwd, ...words) => promisify(execFile)("npm", words, { cwd });
 
 it("runs its example when it is packed and installed elsewhere", { timeout: 180_000 }, async () => {
   const folder = await scratchFolder();
-  // The other tests are using dist/, so it must not be built again.
-  const { stdout } = await npm(
-    ".",
-    "pack",
-    "--ignore-scripts",
-    "--silent",
-    "--pack-destination",
-    folder,
-  );
   await writeFile(join(folder, "package.json"), "{}");
-  await npm(folder, "install", "--prefer-offline", `./${stdout.trim()}`);
+  await installPackageIn(folder);
 
   const rejoin = commandIn(folder, { program: [join(folder, "node_modules/.bin/rejoin")] });
   expect(await rejoin("init", "site")).toMatchObject({ status: 0 });

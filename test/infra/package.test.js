@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
+import { installPackageIn } from "../kit/package.js";
 import { inspect } from "./stack.js";
 
 const APP = `
@@ -27,10 +28,8 @@ async function typeCheck(...words) {
 /** A user's project: the packed package, and their own CDK. */
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), "rejoin-app-"));
-  // The other tests are using dist/, so it must not be built again.
-  const { stdout } = await run("npm", "pack", "--ignore-scripts", "--silent", resolve("."));
   await writeFile(join(folder, "package.json"), "{}");
-  await run("npm", "install", "--prefer-offline", `./${stdout.trim()}`);
+  await installPackageIn(folder);
   installed = await readdir(join(folder, "node_modules"));
   for (const name of ["aws-cdk-lib", "constructs", "@types", "vitest"]) {
     await symlink(resolve("node_modules", name), join(folder, "node_modules", name));

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdtempSync, renameSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { inject } from "vitest";
 import * as handlers from "../../infra/handlers.ts";
@@ -12,11 +12,7 @@ export const writeConsole = builtOnce(handlers.writeConsole);
 function builtOnce(write) {
   return (folder) => {
     const built = join(inject("scratch"), `${write.name}-${process.pid}`);
-    if (!existsSync(built)) {
-      const building = mkdtempSync(built);
-      write(building);
-      renameSync(building, built);
-    }
+    if (!existsSync(built)) write(built);
     cpSync(built, folder, { recursive: true });
   };
 }
