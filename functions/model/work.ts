@@ -27,6 +27,7 @@ export type StepName =
   | "create"
   | "update"
   | "brakeExports"
+  | "reportOrphans"
   | "countUndone"
   | "closePlan";
 
@@ -62,6 +63,7 @@ export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
   "provision",
   "create",
   "update",
+  "reportOrphans",
   "refusedCreations",
   "refusedUpdates",
   "refusedRestorations",

@@ -35,6 +35,7 @@ export const PHASES: Record<StepName, WorkPhase> = {
   create: "Export",
   update: "Export",
   brakeExports: "Export",
+  reportOrphans: "Export",
   countUndone: "Export",
   closePlan: "Export",
 };
@@ -72,6 +73,8 @@ export function turnsOf({ connectors, spaces }: Topology): Turn[] {
     ...among.flatMap((space) => CREATING.flatMap((step) => each(step, [space]))),
     ...each("update", among),
     ...each("brakeExports", among),
+    // By now a parent that has not come never will.
+    ...each("reportOrphans", among),
   ];
 
   return [

@@ -6,6 +6,7 @@ import { Cases, type Topic } from "./batch/cases.ts";
 import { portionsOf } from "./batch/portions.ts";
 import { countHazards } from "./brake/count.ts";
 import { create } from "./export/create.ts";
+import { reportOrphans } from "./export/orphans.ts";
 import { update } from "./export/update.ts";
 import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
@@ -68,6 +69,7 @@ export const STEPS: Record<StepName, Step> = {
   create: inOneSpace(create, "export"),
   update: inOneSpace(update, "export"),
   brakeExports: inOneSpace((batch) => countHazards(batch, "exports")),
+  reportOrphans: inOneSpace(reportOrphans, "export"),
   countUndone,
   closePlan: inOneSpace(closePlan),
 };

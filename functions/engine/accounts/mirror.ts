@@ -5,7 +5,9 @@ import { unlessFaulty } from "../../model/errors.ts";
 import { isFact } from "../../model/facts.ts";
 import { LOCK } from "../../model/locks.ts";
 import { PLACE } from "../../model/mirror.ts";
+import { oncePer } from "../../model/once-per.ts";
 import { type StagedObject, withKey } from "../../model/records.ts";
+import { remembered } from "../../model/remembered.ts";
 import { type Attributes, isBytes, NO_VALUES, sameValues, type Value } from "../../model/values.ts";
 import { locksByFlow } from "./locks.ts";
 
@@ -16,11 +18,14 @@ const LOOKALIKE = /\{base\}!*$/;
 const UNIQUE_IDENTIFIER = /#'[01]*'B$/;
 const PLACE_NAMES: readonly string[] = Object.values(PLACE);
 
+const copiesIn = oncePer((mirror: Mirror) => copying((value) => relative(mirror, value)));
+const copiesOut = oncePer((mirror: Mirror) => copying((value) => absolute(mirror, value)));
+
 /** A space's imports. In a mirror there is one for each attribute in any of these sets. */
 export function importsOf(space: Space, ...sets: (object | undefined)[]): readonly Flow[] {
   const { mirror, inbound } = space;
   if (!mirror || !inbound.copiesAll) return inbound.flows;
-  return withCopies(inbound.flows, sets, mirror.copies, (value) => relative(mirror, value));
+  return withCopies(inbound.flows, sets, mirror.copies, copiesIn(mirror));
 }
 
 /** A space's exports, likewise. An attribute that no source copies is left alone. */
@@ -36,7 +41,7 @@ export function exportsOf(
     !(name === LOCK && locksByFlow(space)) &&
     !type.attributes.get(name)?.refersTo.length &&
     type.spaces.some((source) => source.inbound.copiesAll && source.mirror?.copies(name));
-  return withCopies(outbound.flows, sets, isCopied, (value) => absolute(mirror, value));
+  return withCopies(outbound.flows, sets, isCopied, copiesOut(mirror));
 }
 
 /** The values of a mirrored source's entry that name others in its tree. */
@@ -104,7 +109,7 @@ function withCopies(
   stated: readonly Flow[],
   sets: readonly (object | undefined)[],
   isCopied: (name: string) => boolean,
-  rebase: (value: Value) => Value,
+  copyOf: (name: string) => Flow,
 ): Flow[] {
   const flows = [...stated];
   const seen = new Set([...PLACE_NAMES, ...stated.map((flow) => flow.to)]);
@@ -112,21 +117,23 @@ function withCopies(
     for (const to in set) {
       if (seen.has(to) || isFact(to) || !isCopied(to)) continue;
       seen.add(to);
-      const inputs = [to];
-      const evaluate = (attributes: Attributes) =>
-        attributes[to]?.map((value) => withDn(value, rebase)) ?? NO_VALUES;
-      flows.push({
-        to,
-        inputs,
-        sources: inputs,
-        evaluate,
-        once: false,
-        unique: false,
-        secret: false,
-      });
+      flows.push(copyOf(to));
     }
   }
   return flows;
+}
+
+/** Gives the flow that copies an attribute. Each entry asks for much the same ones. */
+function copying(rebase: (value: Value) => Value): (name: string) => Flow {
+  return remembered((to) => ({
+    to,
+    inputs: [to],
+    sources: [to],
+    evaluate: (attributes) => attributes[to]?.map((value) => withDn(value, rebase)) ?? NO_VALUES,
+    once: false,
+    unique: false,
+    secret: false,
+  }));
 }
 
 /** Changes a value, but for the bit string that may follow the DN in a `uniqueMember`. */

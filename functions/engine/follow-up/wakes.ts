@@ -83,9 +83,16 @@ function byName({ was, is, warrant }: Transition, space: Space): Wake[] {
   const excuses = isNoLoss ? [excuse.formerName(space, before)] : undefined;
   const term = pointsToIdentityTerm(id);
   const where = (other: Space) => other.connector === connector;
-  wakes.push({ step: "update", term, where, excuses, stale: [id] });
-  // The entries under it have been waiting for their parent.
-  if (space.mirror && space.provision && !before) wakes.push({ step: "reverseJoin", term, where });
+  const stale = [id];
+  if (!space.mirror || !space.provision || before) {
+    return [...wakes, { step: "update", term, where, excuses, stale }];
+  }
+  // The entries under it have been waiting for their parent. Few have accounts to update, and the
+  // reverse join passes those on. Only a flow of references makes it anything but a parent.
+  const refers = (other: Space) =>
+    where(other) && other.outbound.flows.some((flow) => flow.reference);
+  wakes.push({ step: "reverseJoin", term, where, stale });
+  wakes.push({ step: "update", term, where: refers, stale });
   return wakes;
 }
 

@@ -1,5 +1,6 @@
 import type { IdentityType, Space } from "../../config/topology.ts";
 import type { Entry } from "../../model/change.ts";
+import { extended } from "../../model/extended.ts";
 import { fact, isFact } from "../../model/facts.ts";
 import { oncePer } from "../../model/once-per.ts";
 import type { Identity } from "../../model/records.ts";
@@ -17,7 +18,10 @@ export function nameOf(object: Pick<Entry, "anchor" | "dn">): string {
 /** An object as its scope, its join keys and its imports see it. */
 export function readable(space: Space, entry: Entry): Attributes {
   if (!readsFactsOfObjects(space)) return entry.attributes;
-  return { ...entry.attributes, [fact.names]: [nameOf(entry)], [fact.direction]: ["import"] };
+  return extended(entry.attributes, {
+    [fact.names]: [nameOf(entry)],
+    [fact.direction]: ["import"],
+  });
 }
 
 /** The same attributes, as the flows and rules of one link see them. */
@@ -30,12 +34,11 @@ export function inContext(
   by: string,
 ): Attributes {
   if (!space[side].inputs.some(isFact)) return attributes;
-  return {
-    ...attributes,
+  return extended(attributes, {
     [fact.direction]: [side === "inbound" ? "import" : "export"],
     [fact.owner]: [ownerOf(type, identity) ?? space.slot],
     [fact.native]: by === "provisioning" ? NO_VALUES : TRUE,
-  };
+  });
 }
 
 export function addFactsOf(

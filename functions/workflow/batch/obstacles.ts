@@ -34,7 +34,7 @@ const INTERNAL: readonly StepName[] = [
   "countUndone",
   "closePlan",
 ];
-const CREATING: readonly StepName[] = ["provision", "create"];
+const CREATING: readonly StepName[] = ["provision", "create", "reportOrphans"];
 
 /** The connectors that this run cannot read or write, each with the reason. */
 export type Absences = ReadonlyMap<string, string>;

@@ -23,8 +23,9 @@ export async function create(batch: Batch): Promise<void> {
       const sequel = isPartial ? retry.task : undefined;
       wanted.push({ retry, identity, values, set, intent, sequel });
     } else if (creation) {
-      // A parent wakes its children. By the turn of `update`, one that has not come never will.
-      ledger.enqueue(creation.lacks === "parent" ? "update" : "provision", space.id, retry.task);
+      // A parent wakes its children when it comes.
+      const step = creation.lacks === "parent" ? "reportOrphans" : "provision";
+      ledger.enqueue(step, space.id, retry.task);
     }
   }
   const planned = await afterLooking(batch, wanted);

@@ -32,7 +32,6 @@ import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
 import { duringUndo, Holds } from "../restore/holds.ts";
 import { withoutTaken, withReservations } from "./late-unique.ts";
-import { reportOrphans } from "./orphans.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";
 
@@ -51,7 +50,7 @@ interface Guards {
 export async function update(batch: Batch): Promise<void> {
   const brake = await Barrier.open(batch, "exports");
   const holds = await Holds.open(batch);
-  const loaded = await loadAccounts(batch, brake, holds);
+  const loaded = await loadAccounts(batch, brake);
   const viewOf = await outboundViews(batch, loaded, batch);
   const accounts = await withReservations(batch, loaded, viewOf);
   const planned = accounts.flatMap(
@@ -67,19 +66,12 @@ export async function update(batch: Batch): Promise<void> {
   await send(batch, await withoutTaken(batch, planned));
 }
 
-async function loadAccounts(batch: Batch, brake: Barrier, holds: Holds): Promise<Account[]> {
+async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
   const { table, space, type, cases } = batch;
   const identities = await getIdentities(table, idsIn(batch));
   const objects = await accountsOf(table, space, identities.values());
   const unprovided = [...identities.values()].filter(
     (one) => space.provision && lacksAccount(one, space),
-  );
-  const undone = new Set(
-    idsIn(batch).filter((id) => !objects.has(id) && holds.onCreation(id, identities.get(id))),
-  );
-  await reportOrphans(
-    batch,
-    unprovided.filter(({ id }) => !undone.has(id)),
   );
   // A failed creation is the business of the steps that create.
   for (const { id } of unprovided) cases.keep(id);

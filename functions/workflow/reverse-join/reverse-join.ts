@@ -36,6 +36,12 @@ export async function reverseJoin(batch: Batch): Promise<void> {
   const unmatched = subjects.filter((subject) => matches.get(subject)?.kind === "none");
   for (const doubt of await doubtsOverUnkeyed(batch, around, unmatched)) matches.set(...doubt);
 
+  for (const task of batch.tasks) {
+    // Its parent has come, and it has an account that waits to be moved there.
+    const hasAccount = around.identities.get(task.id)?.links[space.slot] !== undefined;
+    if (task.stale && hasAccount) ledger.enqueue("update", space.id, task);
+  }
+
   const matched: Matched[] = [];
   for (const [subject, found] of matches) {
     const task = { id: subject.id };
