@@ -71,7 +71,7 @@ export const ON_IDENTITIES: ReadonlySet<ListKind> = new Set([
 ]);
 
 /** The steps that go through everything stored. Each of their pages is one task, for a whole bucket. */
-export const SWEEPS: ReadonlySet<ListKind> = new Set([
+export const PASSES: ReadonlySet<ListKind> = new Set([
   "reindexObjects",
   "reindexIdentities",
   "reviewObjects",

@@ -10,9 +10,6 @@ import { reportOrphans } from "./export/orphans.ts";
 import { update } from "./export/update.ts";
 import { closePlan } from "./plan/close-plan.ts";
 import { poll } from "./poll/poll.ts";
-import { countUndone } from "./restore/inbox.ts";
-import { restore } from "./restore/restore.ts";
-import { retrace } from "./restore/retrace.ts";
 import { reverseJoin } from "./reverse-join/reverse-join.ts";
 import { derive } from "./source-sync/derive.ts";
 import { flow } from "./source-sync/flow.ts";
@@ -22,16 +19,19 @@ import { project } from "./source-sync/project.ts";
 import { regroup } from "./source-sync/regroup.ts";
 import { closeRead } from "./stage/close-read.ts";
 import { drain } from "./stage/drain.ts";
-import { recheck } from "./stage/recheck.ts";
-import { refetch } from "./stage/refetch.ts";
-import { relocate } from "./stage/relocate.ts";
-import { stageBuckets } from "./stage/stage-buckets.ts";
 import {
   reindexIdentities,
   reindexObjects,
   reviewIdentities,
   reviewObjects,
-} from "./stage/sweeps.ts";
+} from "./stage/passes.ts";
+import { recheck } from "./stage/recheck.ts";
+import { refetch } from "./stage/refetch.ts";
+import { relocate } from "./stage/relocate.ts";
+import { stageBuckets } from "./stage/stage-buckets.ts";
+import { countUndone } from "./undo/inbox.ts";
+import { restore } from "./undo/restore.ts";
+import { retrace } from "./undo/retrace.ts";
 
 type Step = (
   context: Context,

@@ -12,7 +12,7 @@ import { getItems } from "../../store/records/inbox.ts";
 import { getReversals } from "../../store/records/reversals.ts";
 import { latestRuns } from "../../store/records/runs.ts";
 import type { Table } from "../../store/table.ts";
-import { holdOn } from "../../workflow/restore/inbox.ts";
+import { holdOn } from "../../workflow/undo/inbox.ts";
 
 type Cause =
   | "out of scope"

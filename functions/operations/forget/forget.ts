@@ -1,7 +1,7 @@
 import { nameOf } from "../../engine/values/facts.ts";
 import { RejoinError } from "../../model/errors.ts";
 import type { Identity } from "../../model/records.ts";
-import { sweepAllChunks } from "../../store/chunked/tidy.ts";
+import { tidyAll } from "../../store/chunked/tidy.ts";
 import { eraseRows } from "../../store/records/findings.ts";
 import { identityKey } from "../../store/records/identities.ts";
 import { enterNow } from "../../store/records/journal.ts";
@@ -65,7 +65,7 @@ export async function forget(site: Site, query: string, by: string): Promise<For
     await redactMerges(erasure);
     await redactJournal(erasure);
     await purgeJournal(erasure);
-    if (backEnd) await sweepAllChunks(backEnd);
+    if (backEnd) await tidyAll(backEnd);
     await enterNow(table, {
       kind: "decision",
       by,

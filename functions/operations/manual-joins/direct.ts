@@ -6,7 +6,7 @@ import type { Directive } from "../../model/manual-join.ts";
 import { putDirective, scanDirectives } from "../../store/records/manual-joins.ts";
 import type { Table } from "../../store/table.ts";
 import { typeNamed } from "../../workflow/batch/batch.ts";
-import { sceneOf } from "../../workflow/directives/scene.ts";
+import { sceneOf } from "../../workflow/manual-joins/scene.ts";
 import { topologyInForce } from "../../workflow/run/retired.ts";
 import { Misuse } from "../refusals.ts";
 import type { Site } from "../site.ts";

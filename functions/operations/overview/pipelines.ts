@@ -1,7 +1,7 @@
 import type { Space } from "../../config/topology.ts";
 import { isSource, isTarget } from "../../engine/follow-up/consequences.ts";
 import { type Census, pipelineId, type Way, wayOf } from "../../model/census.ts";
-import { SWEEPS } from "../../model/work.ts";
+import { PASSES } from "../../model/work.ts";
 import { getReadState, noticedAt } from "../../store/records/reads.ts";
 import { getRun } from "../../store/records/runs.ts";
 import { backlogsOf, sumOf } from "../runs/progress.ts";
@@ -32,7 +32,7 @@ export async function pipelinesOf(
         ? await getRun(table, Math.min(...pending.map(({ epoch }) => epoch)))
         : undefined;
     // The size of a sweep only paces its batches, and is thousands even for an empty space.
-    const tasks = sumOf(pending.map(({ step, pages, size }) => (SWEEPS.has(step) ? pages : size)));
+    const tasks = sumOf(pending.map(({ step, pages, size }) => (PASSES.has(step) ? pages : size)));
     const isImport = direction === "import";
     const noticed = isImport ? noticedAt(await getReadState(table, connector)) : undefined;
     const now = Date.now();

@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { netNaming, savedChange } from "../../engine/plans/net-change.ts";
+import { netNaming, savedChange } from "../../engine/plan/net-change.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Change } from "../../model/change.ts";
 import { changedAttributes } from "../../model/values.ts";

@@ -1,6 +1,6 @@
 import type { ConnectorPlan, Space, Topology } from "../../config/topology.ts";
 import type { Connector } from "../../connectors/contract.ts";
-import type { Step } from "../../engine/plans/net-change.ts";
+import type { Step } from "../../engine/plan/net-change.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";
 import type { Change, Outcome } from "../../model/change.ts";
 import { getIdentities } from "../../store/records/identities.ts";

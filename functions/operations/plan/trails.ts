@@ -1,5 +1,5 @@
 import type { Space } from "../../config/topology.ts";
-import { type Step, type Trail, withStep } from "../../engine/plans/net-change.ts";
+import { type Step, type Trail, withStep } from "../../engine/plan/net-change.ts";
 import { nameOf } from "../../engine/values/facts.ts";
 import { getById, put, remove, scan } from "../../store/records/json.ts";
 import { getObjects } from "../../store/records/objects.ts";

@@ -9,8 +9,8 @@ import {
 } from "../../store/records/journal.ts";
 import { scanItems } from "../../store/records/json.ts";
 import type { Table } from "../../store/table.ts";
-import { CLOCK_SKEW_MS } from "../../workflow/restore/undoable.ts";
 import { topologyInForce } from "../../workflow/run/retired.ts";
+import { CLOCK_SKEW_MS } from "../../workflow/undo/undoable.ts";
 import { diffsOf } from "../journal/diffs.ts";
 import { connectorsIn, keptSince } from "../journal/journal.ts";
 import { badCursor, collect, placeOf, type Stretch } from "../paging.ts";

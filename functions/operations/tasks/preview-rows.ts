@@ -1,7 +1,7 @@
 import { NOT_RESTORED } from "../../model/reversal.ts";
 import type { RunRequest } from "../../model/run.ts";
 import { getItem } from "../../store/records/inbox.ts";
-import { startOf } from "../../workflow/restore/undoable.ts";
+import { startOf } from "../../workflow/undo/undoable.ts";
 import { diffOf } from "../journal/diffs.ts";
 import type { ShownEntry } from "../journal/entries.ts";
 import { readJournal } from "../journal/journal.ts";

@@ -2,7 +2,7 @@ import type { Key } from "../table.ts";
 
 const REMEMBERED = 100_000;
 
-/** Keys that this process has seen with a large value. Only a hint: the sweep finds the rest. */
+/** Keys that this process has seen with a large value. Only a hint: `tidySome` finds the rest. */
 export class LargeKeys {
   // By partition, so that the usual miss builds no text.
   readonly #sorts = new Map<string, Set<string>>();

@@ -11,8 +11,8 @@ import {
   noteKey,
 } from "./layout.ts";
 
-/** What a sweep costs must not grow with the state. */
-const NOTES_IN_A_SWEEP = 100;
+/** What each run pays for tidying must not grow with the state. */
+const NOTES_AT_ONCE = 100;
 
 /** Removes the chunks that the head of this key does not list. Nobody may write it meanwhile. */
 export async function tidy(backEnd: Table, key: Key): Promise<void> {
@@ -29,12 +29,12 @@ export async function tidy(backEnd: Table, key: Key): Promise<void> {
  * Tidies after crashes, and after writers who did not know that they replaced a large value. Where
  * there are many large values it looks at some, by chance. Nobody may write any meanwhile.
  */
-export async function sweepChunks(backEnd: Table): Promise<void> {
+export async function tidySome(backEnd: Table): Promise<void> {
   await tidyNoted(backEnd, await someNotes(backEnd));
 }
 
 /** The same for every large value, where no chunk of an earlier value may stay. */
-export async function sweepAllChunks(backEnd: Table): Promise<void> {
+export async function tidyAll(backEnd: Table): Promise<void> {
   const [items = []] = await backEnd.query([{ partition: NOTES, limit: Infinity }]);
   await tidyNoted(
     backEnd,
@@ -51,7 +51,7 @@ async function tidyNoted(backEnd: Table, notes: readonly Note[]): Promise<void> 
 }
 
 async function someNotes(backEnd: Table): Promise<Note[]> {
-  const range = { partition: NOTES, limit: NOTES_IN_A_SWEEP };
+  const range = { partition: NOTES, limit: NOTES_AT_ONCE };
   const [first = []] = await backEnd.query([range]);
   const [later = []] =
     first.length < range.limit ? [] : await backEnd.query([{ ...range, after: randomUUID() }]);

@@ -1,5 +1,5 @@
 import { RejoinError } from "../../model/errors.ts";
-import { sweepChunks } from "../chunked/tidy.ts";
+import { tidySome } from "../chunked/tidy.ts";
 import type { Home } from "../home.ts";
 import { getOne, put } from "./json.ts";
 
@@ -40,7 +40,7 @@ export async function acquireLease(home: Home, run: string, now: number, until: 
   });
   try {
     // Nobody else writes large values now, and the new holder has not begun to.
-    if (home.backEnd) await sweepChunks(home.backEnd);
+    if (home.backEnd) await tidySome(home.backEnd);
   } catch (error) {
     await releaseLease(home, lease.epoch);
     throw error;

@@ -7,7 +7,7 @@ import { type Identity, withKey } from "../../model/records.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { chooseAsPlanned } from "../plan/unique.ts";
-import { Holds } from "../restore/holds.ts";
+import { Holds } from "../undo/holds.ts";
 import { awaitingAccounts, towardsAccount } from "./awaiting.ts";
 import { chooseUnique, reservationsOf, type Wish } from "./unique.ts";
 

@@ -10,15 +10,15 @@ import { latestRuns, putRun } from "../../store/records/runs.ts";
 import { listName, listsWithWork, moveWork } from "../../store/records/work.ts";
 import { advance, pendingTurns } from "../advance.ts";
 import type { Context } from "../batch/batch.ts";
-import { applyDirectives } from "../directives/apply.ts";
+import { applyDirectives } from "../manual-joins/apply.ts";
 import type { Progress, Run } from "../payload.ts";
 import { takeUpPlan } from "../plan/stored-plan.ts";
 import { inheritedCensus } from "../report/census.ts";
-import { takeUpUndo } from "../restore/retrace.ts";
 import { leaseEnd, openContext } from "../run/open-context.ts";
 import { includesPhase, parseRequest } from "../run/request.ts";
 import type { Runtime } from "../runtime.ts";
 import { PHASES } from "../schedule.ts";
+import { takeUpUndo } from "../undo/retrace.ts";
 import { applyDecisions } from "./decisions.ts";
 import { takeUpTopology } from "./topology-change.ts";
 

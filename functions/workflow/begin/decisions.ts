@@ -15,10 +15,10 @@ import { put } from "../../store/records/json.ts";
 import { countVotes } from "../approvals/answer.ts";
 import { type Context, inSpace, type SpaceContext } from "../batch/batch.ts";
 import { stepThatCounts } from "../brake/posts.ts";
-import { applyDirective } from "../directives/apply.ts";
 import { settleJoin } from "../joining/answer.ts";
-import { settleUndone } from "../restore/inbox.ts";
+import { applyDirective } from "../manual-joins/apply.ts";
 import { isOutOfTime } from "../runtime.ts";
+import { settleUndone } from "../undo/inbox.ts";
 
 /** Acts on what people have decided since the last run. What it has no time for makes the next due. */
 export async function applyDecisions(context: Context): Promise<void> {

@@ -12,9 +12,9 @@ import { contextFor } from "../run/open-context.ts";
 import { withRetired } from "../run/retired.ts";
 import type { Runtime } from "../runtime.ts";
 
-/** Several buckets make one batch of a sweep, whatever the size of the space. */
+/** Several buckets make one batch of a pass, whatever the size of the space. */
 const BUCKETS_IN_A_BATCH = 16;
-/** With fewer records than this in a lane, a sweep takes whole lanes. */
+/** With fewer records than this in a lane, a pass takes whole lanes. */
 const SMALL_LANE = 100;
 const ON_OBJECTS: readonly StepName[] = ["reindexObjects", "reviewObjects"];
 
@@ -28,7 +28,7 @@ export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> 
 
   for (const space of known.length > 0 ? topology.spaces : []) {
     const before = known.find((other) => idOf(other) === space.id);
-    for (const step of sweepsFor(context, space, before)) await enqueueSweep(context, step, space);
+    for (const step of passesFor(context, space, before)) await enqueuePass(context, step, space);
   }
   const remaining = [];
   for (const space of dropped) {
@@ -42,7 +42,7 @@ export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> 
   if (JSON.stringify(spaces) !== JSON.stringify(known)) await putManifest(home.table, { spaces });
 }
 
-function sweepsFor({ run, runtime }: Context, space: Space, before: KnownSpace | undefined) {
+function passesFor({ run, runtime }: Context, space: Space, before: KnownSpace | undefined) {
   const now = asKnown(runtime.topology, space).digests;
   const inbound = before?.digests?.inbound !== now.inbound;
   const outbound = before?.digests?.outbound !== now.outbound || before.digests.type !== now.type;
@@ -55,7 +55,7 @@ function sweepsFor({ run, runtime }: Context, space: Space, before: KnownSpace |
   return steps;
 }
 
-async function enqueueSweep({ runtime, table, ledger }: Context, step: StepName, space: Space) {
+async function enqueuePass({ runtime, table, ledger }: Context, step: StepName, space: Space) {
   const weight = runtime.tuning.batchSize / BUCKETS_IN_A_BATCH;
   const { partition } = ON_OBJECTS.includes(step) ? objectKey(space.id, "") : identityKey("0");
   const [sample = []] = await table.query([{ partition, limit: SMALL_LANE }]);

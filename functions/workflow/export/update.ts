@@ -30,7 +30,7 @@ import { type Batch, idsIn } from "../batch/batch.ts";
 import { accountsOf } from "../batch/links.ts";
 import { Barrier } from "../brake/barrier.ts";
 import { outboundViews } from "../references/outbound.ts";
-import { duringUndo, Holds } from "../restore/holds.ts";
+import { duringUndo, Holds } from "../undo/holds.ts";
 import { withoutTaken, withReservations } from "./late-unique.ts";
 import type { Planned } from "./planned.ts";
 import { send } from "./send.ts";

@@ -1,6 +1,6 @@
 import type { Space } from "../../config/topology.ts";
 import { nameKey } from "../../engine/joining/terms.ts";
-import { hasSameSource, isAsSeen, isFulfilled } from "../../engine/plans/gate.ts";
+import { hasSameSource, isAsSeen, isFulfilled } from "../../engine/plan/gate.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";
 import { REASONS, type Refusal, type SavedChange, type StoredChange } from "../../model/plan.ts";
 import type { Identity, StagedObject } from "../../model/records.ts";

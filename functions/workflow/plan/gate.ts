@@ -1,5 +1,5 @@
-import { changeFor, objectionTo } from "../../engine/plans/gate.ts";
-import { mendingIn } from "../../engine/plans/mending.ts";
+import { changeFor, objectionTo } from "../../engine/plan/gate.ts";
+import { mendingIn } from "../../engine/plan/mending.ts";
 import { nameOf } from "../../engine/values/facts.ts";
 import { labelOf } from "../../engine/values/labels.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";

@@ -1,5 +1,5 @@
 import { isNumbered } from "../../engine/accounts/numbering.ts";
-import { creationAmong, hasSameSource } from "../../engine/plans/gate.ts";
+import { creationAmong, hasSameSource } from "../../engine/plan/gate.ts";
 import { labelOf } from "../../engine/values/labels.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";
 import { REASONS, type SavedChange } from "../../model/plan.ts";

@@ -53,16 +53,16 @@ export function reviewIdentities(batch: Batch): Promise<void> {
 }
 
 function eachObject(batch: Batch, visit: (object: StagedObject) => void): Promise<void> {
-  return sweep(batch, scanObjects(batch.table, batch.space.id, idsIn(batch)), visit);
+  return passOver(batch, scanObjects(batch.table, batch.space.id, idsIn(batch)), visit);
 }
 
 function eachIdentity(batch: Batch, visit: (identity: Identity) => void): Promise<void> {
-  return sweep(batch, scanIdentities(batch.table, idsIn(batch)), (identity) => {
+  return passOver(batch, scanIdentities(batch.table, idsIn(batch)), (identity) => {
     if (identity.type === batch.type.name) visit(identity);
   });
 }
 
-async function sweep<T>(batch: Batch, pages: AsyncIterable<T[]>, visit: (record: T) => void) {
+async function passOver<T>(batch: Batch, pages: AsyncIterable<T[]>, visit: (record: T) => void) {
   for await (const records of pages) {
     for (const record of records) visit(record);
     await batch.ledger.commitIfOver(batch.runtime.tuning.batchSize);

@@ -16,7 +16,7 @@ import { ask } from "../approvals/ask.ts";
 import { inSpace, type SpaceContext } from "../batch/batch.ts";
 import { pair } from "../joining/pairing.ts";
 import { inboundViews } from "../references/inbound.ts";
-import { scheduleReversal } from "../restore/schedule.ts";
+import { scheduleReversal } from "../undo/schedule.ts";
 
 /** Safe to repeat after a crash at any point. Throws `ObjectError` with nothing changed. */
 export async function carryOut(context: SpaceContext, scene: Scene): Promise<void> {
