@@ -84,7 +84,7 @@ function inOneSpace(step: (batch: Batch) => Promise<void>, topic?: Topic): Step 
       const cases = await Cases.open(context, topic, tasks);
       await step(extended(context, { tasks, cases }));
       cases.close();
-      if (topic) context.progress(tasks.length);
+      if (topic) context.progress(tasks.filter((task) => !task.hasYielded).length);
     }
   };
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { expect } from "vitest";
 import { ldap } from "./company.js";
 import { clientOf } from "./server-process.js";
@@ -27,10 +28,12 @@ export function move(dn, rdn, parent) {
 }
 
 export function under(base, ldif) {
-  const decoded = (text) => Buffer.from(text, "base64").toString("latin1");
-  const encoded = (text) => Buffer.from(text, "latin1").toString("base64");
   const placed = (text) => text.replace(/~$/gm, base);
-  return placed(ldif).replace(/(?<=:: ).*/g, (value) => encoded(placed(decoded(value))));
+  return placed(ldif).replace(/(?<=:: ).*/g, (value) => {
+    const bytes = Buffer.from(value, "base64");
+    // A certificate may hold a tilde by chance.
+    return isUtf8(bytes) ? Buffer.from(placed(bytes.toString())).toString("base64") : value;
+  });
 }
 
 /** By DN, each entry's sorted `name: value` lines. Bytes that are no text stay in base 64. */

@@ -50,7 +50,7 @@ interface Guards {
 export async function update(batch: Batch): Promise<void> {
   const brake = await Barrier.open(batch, "exports");
   const holds = await Holds.open(batch);
-  const loaded = await loadAccounts(batch, brake);
+  const loaded = await loadAccounts(batch, { brake, holds });
   const viewOf = await outboundViews(batch, loaded, batch);
   const accounts = await withReservations(batch, loaded, viewOf);
   const planned = accounts.flatMap(
@@ -66,7 +66,7 @@ export async function update(batch: Batch): Promise<void> {
   await send(batch, await withoutTaken(batch, planned));
 }
 
-async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
+async function loadAccounts(batch: Batch, { brake, holds }: Guards): Promise<Account[]> {
   const { table, space, type, cases } = batch;
   const identities = await getIdentities(table, idsIn(batch));
   const objects = await accountsOf(table, space, identities.values());
@@ -86,6 +86,7 @@ async function loadAccounts(batch: Batch, brake: Barrier): Promise<Account[]> {
     const object = objects.get(task.id);
     const isUnprovided = identity && space.provision && lacksAccount(identity, space);
     if (!isUnprovided) creations.withdraw(task.id);
+    if (!object) holds.endIfUnneeded(task.id, identity);
     if (identity && link && object && !object.missing) {
       const values = valuesOf(type, identity);
       return { type, space, identity, values, consents, link, object, task: brake.recall(task) };

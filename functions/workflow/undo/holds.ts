@@ -57,17 +57,15 @@ export class Holds {
     return { difference, counted, isHeld: remaining.length > 0 };
   }
 
-  /** For an identity with no account, only the creation of one can be held. Gives that hold. */
-  onCreation(id: string, identity: Identity | undefined): Reversal | undefined {
-    if (!this.#reversals.has(id)) return undefined;
+  /** For an identity with no account, only the creation of one can be held. Gives what is left. */
+  endIfUnneeded(id: string, identity: Identity | undefined): Reversal[] {
+    if (!this.#reversals.has(id)) return [];
     const { type, space, asOf } = this.#batch;
     const isOwed =
       identity &&
       lacksAccount(identity, space) &&
       unlessFaulty(() => isEntitled(space, identity, valuesOf(type, identity), asOf)) !== false;
-    return this.#narrow(id, (hold) => (isOwed && isToBeDeleted(hold) ? hold : undefined)).find(
-      isToBeDeleted,
-    );
+    return this.#narrow(id, (hold) => (isOwed && isToBeDeleted(hold) ? hold : undefined));
   }
 
   /** Those of the batch whose accounts an undo has deleted, each with whether that is approved now. */
@@ -75,7 +73,8 @@ export class Holds {
     const identities = await getIdentities(this.#batch.table, this.#reversals.keys());
     const holds = new Map<string, boolean>();
     for (const [id, identity] of identities) {
-      const hold = lacksAccount(identity, this.#batch.space) && this.onCreation(id, identity);
+      if (!lacksAccount(identity, this.#batch.space)) continue;
+      const hold = this.endIfUnneeded(id, identity).find(isToBeDeleted);
       if (!hold) continue;
       holds.set(id, hold.approved === true);
       if (hold.approved) this.#narrow(id, () => undefined);
