@@ -1,4 +1,4 @@
-// A run after a few changes in a large directory, by each mechanism that OpenLDAP has a log for.
+// A run after a few changes in a large directory, by each mechanism that OpenLDAP has.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Benchmark, expectCount } from "./benchmark.ts";
 import { edit, openDirectory, SYNCREPL } from "./lab/directory.ts";
@@ -10,7 +10,8 @@ import { copyOfPeople } from "./lab/topologies.ts";
 import { bestOf } from "./lab/trials.ts";
 
 const CHANGES = 100;
-/** Longer than any mechanism looks back, so that a search sees only the round's own changes. */
+const TIMESTAMP_INDEX = "index modifyTimestamp,createTimestamp eq";
+/** Longer than either log is read back, so that a search sees only the round's own changes. */
 const SETTLE_MS = 12_000;
 
 export const benchmark: Benchmark = {
@@ -22,7 +23,7 @@ export const benchmark: Benchmark = {
 };
 
 async function timeAt(lab: Lab, size: number): Promise<void> {
-  const source = await openDirectory(lab, { ...SYNCREPL, accessLog: true });
+  const source = await openDirectory(lab, { ...SYNCREPL, accessLog: true, database: [TIMESTAMP_INDEX] });
   const target = await openDirectory(lab);
   const site = await openSite(lab, {});
   await source.write(listOf(size, entryAt).join(""));
@@ -36,7 +37,7 @@ async function timeAt(lab: Lab, size: number): Promise<void> {
     return measurement;
   }
 
-  for (const mechanism of ["syncrepl", "accesslog"]) {
+  for (const mechanism of ["syncrepl", "accesslog", "timestamp"]) {
     await site.configure(copyOfPeople(source, target, mechanism));
     await Promise.all([site.time("run"), settled]);
     // These move the checkpoints past the load.

@@ -39,5 +39,5 @@ function secondsToLoad(file: string): number {
 }
 
 function node(...words: string[]): string {
-  return execFileSync(process.execPath, words, { encoding: "utf8" });
+  return execFileSync(process.execPath, words, { encoding: "utf8", stdio: "pipe" });
 }

@@ -3,22 +3,19 @@ import { join } from "node:path";
 import { hrToDirectory } from "../../test/kit/company.js";
 import { account } from "../../test/kit/slapd.js";
 import { expectCount } from "../benchmark.ts";
-import { openDirectory, type Server } from "./directory.ts";
+import { openDirectory } from "./directory.ts";
 import { type Lab, sharedLab } from "./lab.ts";
 import { listOf, oldAccountsOf, oneIn, personAt, workforce } from "./people.ts";
 import { openSite } from "./site.ts";
 
 export type Company = Awaited<ReturnType<typeof openCompany>>;
 
-/** It is followed by timestamps, the most costly mechanism, with the index that the manual asks for. */
-const SERVER: Server = { database: ["index modifyTimestamp,createTimestamp eq"] };
-
 const synced = new Map<number, Awaited<ReturnType<typeof syncAndKeep>>>();
 
 /** An HR file, and a directory in which one in ten has an account already. Nothing has run. */
 export async function openCompany(lab: Lab, size: number) {
   const rows = workforce(size);
-  const directory = await openDirectory(lab, SERVER);
+  const directory = await openDirectory(lab);
   await directory.write(oldAccountsOf(oneIn(10, rows)));
   const site = await openSite(lab, hrToDirectory(directory));
   await site.save(rows);

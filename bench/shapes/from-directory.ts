@@ -7,7 +7,6 @@ import { openSite } from "../lab/site.ts";
 import { copyOfPeople, copyOfPeopleAndGroups } from "../lab/topologies.ts";
 import { asTarget, type Scene, type Shape } from "./shape.ts";
 
-const GROUP_SIZE = 20;
 const GROUPS_OF_A_PERSON = 5;
 const UNITS_IN_A_UNIT = 10;
 const PEOPLE_IN_A_UNIT = 50;
@@ -17,12 +16,27 @@ export const FROM_DIRECTORY: Record<string, Shape> = {
   copy: (lab, size) =>
     between(lab, copyOfPeople, listOf(size, entryAt), promotions(listOf(size, dnAt))),
 
-  "many-groups"(lab, size) {
-    const groups = listOf(Math.floor((size * GROUPS_OF_A_PERSON) / GROUP_SIZE), (index) => ({
+  "many-groups": withGroupsOf(20),
+  departments: withGroupsOf(400),
+
+  mirror(lab, size) {
+    const units = listOf(Math.ceil(size / PEOPLE_IN_A_UNIT), (index) =>
+      record(unitAt(index), { objectClass: "organizationalUnit", ou: `unit${index}` }),
+    );
+    const parentOf = (index: number) => unitAt(Math.floor(index / PEOPLE_IN_A_UNIT));
+    const people = listOf(size, (index) => entryAt(index, parentOf(index)));
+    const dns = listOf(size, (index) => dnAt(index, parentOf(index)));
+    return between(lab, wholeTree, [...units, ...people], promotions(dns));
+  },
+};
+
+function withGroupsOf(members: number): Shape {
+  return (lab, size) => {
+    const groups = listOf(Math.floor((size * GROUPS_OF_A_PERSON) / members), (index) => ({
       dn: `cn=g${index},${GROUPS}`,
       cn: `g${index}`,
       // A prime stride draws each group's members from all over.
-      member: listOf(GROUP_SIZE, (place) => dnAt(((index * GROUP_SIZE + place) * 7919) % size)),
+      member: listOf(members, (place) => dnAt(((index * members + place) * 7919) % size)),
     }));
     const entries = groups.map(({ dn, ...rest }) =>
       record(dn, { objectClass: "groupOfNames", ...rest }),
@@ -36,18 +50,8 @@ export const FROM_DIRECTORY: Record<string, Shape> = {
       [...listOf(size, entryAt), ...entries],
       [...promotions(listOf(size, dnAt)), ...exits],
     );
-  },
-
-  mirror(lab, size) {
-    const units = listOf(Math.ceil(size / PEOPLE_IN_A_UNIT), (index) =>
-      record(unitAt(index), { objectClass: "organizationalUnit", ou: `unit${index}` }),
-    );
-    const parentOf = (index: number) => unitAt(Math.floor(index / PEOPLE_IN_A_UNIT));
-    const people = listOf(size, (index) => entryAt(index, parentOf(index)));
-    const dns = listOf(size, (index) => dnAt(index, parentOf(index)));
-    return between(lab, wholeTree, [...units, ...people], promotions(dns));
-  },
-};
+  };
+}
 
 async function between(
   lab: Lab,

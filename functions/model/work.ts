@@ -83,3 +83,32 @@ export const WHOLE_JOURNAL = "journal";
 
 /** The subject of `recheck` and `countUndone`, which belong to no one space. */
 export const WHOLE_INBOX = "inbox";
+
+export function hasNotes({ excuses, stale, afresh, hasYielded }: Task): boolean {
+  return Boolean(excuses?.length || stale?.length || afresh || hasYielded);
+}
+
+/** One task for each id, with all that any of them noted. */
+export function merged(tasks: readonly Task[]): Task[] {
+  const byId = new Map<string, Task[]>();
+  for (const task of tasks) {
+    const same = byId.get(task.id);
+    if (same) same.push(task);
+    else byId.set(task.id, [task]);
+  }
+  return [...byId].map(([id, same]) => {
+    if (!same.some(hasNotes)) return { id };
+    const all = (note: "excuses" | "stale") => {
+      const noted = new Set(same.flatMap((task) => task[note] ?? []));
+      return noted.size > 0 ? [...noted] : undefined;
+    };
+    const any = (note: "afresh" | "hasYielded") => same.some((task) => task[note]) || undefined;
+    return {
+      id,
+      excuses: all("excuses"),
+      stale: all("stale"),
+      afresh: any("afresh"),
+      hasYielded: any("hasYielded"),
+    };
+  });
+}

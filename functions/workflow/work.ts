@@ -1,9 +1,10 @@
 import { CredentialsRejected } from "../model/errors.ts";
 import { connectorOf } from "../model/ids.ts";
+import { condenseWork } from "../store/records/condense.ts";
 import { noteRejection, pausedConnectors } from "../store/records/connectors.ts";
 import { hasOpenIntents } from "../store/records/intents.ts";
 import { remove } from "../store/records/json.ts";
-import { listName, takeWork } from "../store/records/work.ts";
+import { listName, takeWork, type Work } from "../store/records/work.ts";
 import { BatchPostponed, ConnectorDown, type Context } from "./batch/batch.ts";
 import { type Job, type JobResult, momentOf, type Run } from "./payload.ts";
 import { trackHeadway } from "./run/headway.ts";
@@ -31,7 +32,10 @@ export async function work(runtime: Runtime, { run, job }: Assignment): Promise<
   try {
     context.progress(0);
     if (await yieldsToRead(context, job)) return { counts };
-    while (await workOnBatch(context, job)) {
+    for await (const { tasks, pages } of batchesOf(context, job)) {
+      await STEPS[job.step](context, job.subject, tasks, job.step);
+      // The pending mark is cleared last, so whatever a crash cuts short is done again.
+      await context.ledger.commit(pages.map(remove));
       if (isOutOfTime(runtime) || (await isPaused(context, job))) break;
     }
     return { counts };
@@ -53,18 +57,18 @@ async function yieldsToRead({ table, ledger }: Context, job: Job): Promise<boole
   return true;
 }
 
-async function workOnBatch(context: Context, job: Job): Promise<boolean> {
-  const { table, run, ledger } = context;
-  const { step, subject, lanes } = job;
-  const size = paceOf(context, job).batchSize;
-  const list = listName(step, subject);
-  const { tasks, pages } = await takeWork(table, list, lanes, { moment: momentOf(run), size });
-  if (pages.length === 0) return false;
-
-  await STEPS[step](context, subject, tasks, step);
-  // The pending mark is cleared last, so whatever a crash cuts short is done again.
-  await ledger.commit(pages.map(remove));
-  return true;
+async function* batchesOf(context: Context, job: Job): AsyncGenerator<Work> {
+  const { table, run } = context;
+  const list = listName(job.step, job.subject);
+  const moment = momentOf(run);
+  const take = () =>
+    takeWork(table, list, job.lanes, { moment, size: paceOf(context, job).batchSize });
+  let batch = await take();
+  if (batch.isFull) {
+    await condenseWork(table, list, job.lanes, moment);
+    batch = await take();
+  }
+  for (; batch.pages.length > 0; batch = await take()) yield batch;
 }
 
 async function isPaused({ table }: Context, { subject }: Job): Promise<boolean> {

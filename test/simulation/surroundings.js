@@ -14,6 +14,5 @@ crypto.randomUUID = () => world?.chance.hex() ?? "none";
 crypto.randomBytes = (length) => Buffer.alloc(length, world.chance.hex(), "hex");
 // Compression runs on other threads, whose timing no seed decides, so pages stay uncompressed.
 zlib.deflateRaw = (text, _options, done) => done(null, Buffer.from(text));
-zlib.deflateRawSync = (text) => Buffer.from(text);
 zlib.inflateRawSync = (bytes) => bytes;
 syncBuiltinESMExports();

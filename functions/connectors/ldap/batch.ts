@@ -5,13 +5,12 @@ import { inWaves, type Numbered } from "../mirrors.ts";
 import { addWithPassword } from "./accounts/first-password.ts";
 import { LockGuard } from "./accounts/locks.ts";
 import { PasswordHook } from "./accounts/password-hook.ts";
+import { MOST_IN_FLIGHT } from "./connection.ts";
 import type { Link } from "./link.ts";
 import { Parents } from "./parents.ts";
 import type { Scope } from "./scope.ts";
 import { outcomeOf, type Target, writeChange } from "./write.ts";
 
-/** Enough to keep a server busy. OpenLDAP drops a connection that has 1,000 waiting. */
-const WRITES_IN_FLIGHT = 256;
 /** Each waits for the hook, which may well be a small service. */
 const PASSWORDS_IN_FLIGHT = 8;
 /** In characters. The lowest limit that a server has by default is the 2 MiB of 389 DS. */
@@ -44,7 +43,7 @@ export async function writeBatch(
       else outcomes[index] = await writeChange(target, change);
     };
     const delivers = issuer && wave.some(([, { type }]) => type === "add");
-    await pMap(wave, write, { concurrency: delivers ? PASSWORDS_IN_FLIGHT : WRITES_IN_FLIGHT });
+    await pMap(wave, write, { concurrency: delivers ? PASSWORDS_IN_FLIGHT : MOST_IN_FLIGHT });
     for (const [index, change] of large) outcomes[index] = await writeAlone(link, target, change);
   }
   return outcomes;

@@ -3,6 +3,8 @@ import { messageOf, RejoinError } from "../../model/errors.ts";
 import { decodeResponses, encodeRequest, type Inbox } from "./ldapts-adapter.ts";
 import type { Answer, Controls, Operation, RawControl } from "./protocol.ts";
 
+/** Enough to keep a server busy. OpenLDAP drops a connection that has 1,000 waiting. */
+export const MOST_IN_FLIGHT = 512;
 /** Requests are sent once they make up a quarter of all that is unanswered. */
 const BURSTS_IN_FLIGHT = 4;
 
@@ -86,9 +88,10 @@ export class Connection {
 
   /** A system call costs more than a request, so requests gather while the server has plenty. */
   #flush(): void {
-    const waiting = this.#unsent.length;
-    if (waiting === 0 || waiting * BURSTS_IN_FLIGHT < this.#pending.size) return;
-    this.#socket.write(Buffer.concat(this.#unsent.splice(0)));
+    const inFlight = this.#pending.size - this.#unsent.length;
+    const ready = Math.min(this.#unsent.length, MOST_IN_FLIGHT - inFlight);
+    if (ready === 0 || ready * BURSTS_IN_FLIGHT < inFlight + ready) return;
+    this.#socket.write(Buffer.concat(this.#unsent.splice(0, ready)));
   }
 
   #receive(chunk: Buffer): void {

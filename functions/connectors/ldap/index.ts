@@ -7,7 +7,7 @@ import { backLinkLimits } from "./back-links.ts";
 import { writeBatch } from "./batch.ts";
 import { fetchMarked } from "./changes/fetch.ts";
 import { changeSearch } from "./changes/index.ts";
-import { Links } from "./link.ts";
+import { type Link, Links } from "./link.ts";
 import { readScope, sampleScope } from "./read.ts";
 import type { Scope } from "./scope.ts";
 import { Strangers } from "./strangers/index.ts";
@@ -59,8 +59,11 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
       },
     },
 
-    write: (type, batch) =>
-      links.inTurn((link) => writeBatch(link, scopeNamed(type, link.scopes), batch)),
+    write(type, batch) {
+      const write = (link: Link) => writeBatch(link, scopeNamed(type, link.scopes), batch);
+      // The hook's limit on passwords in flight must hold for all batches together.
+      return plan.settings.passwordHook ? links.inTurn(write) : links.atOnce(write);
+    },
 
     close: () => links.close(),
   };

@@ -94,6 +94,7 @@ export class Links {
   #opening?: Promise<Link>;
   #marked?: Link;
   #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #underWay = new Set<Promise<unknown>>();
 
   constructor(plan: Plan) {
     this.#plan = plan;
@@ -107,11 +108,18 @@ export class Links {
     return this.#opening;
   }
 
-  /** Work takes turns on the connection, which keeps its paging and its limit on writes whole. */
+  /** A server keeps one paged search for each connection, so work that may make one takes turns. */
   inTurn<Result>(work: (link: Link) => Promise<Result>): Promise<Result> {
     const result = this.#lastTurn.then(async () => work(await this.current()));
     this.#lastTurn = result.catch(() => {});
     return result;
+  }
+
+  /** For work that pages nothing. The server then has the next batch before it ends the last. */
+  atOnce<Result>(work: (link: Link) => Promise<Result>): Promise<Result> {
+    const result = this.current().then(work);
+    this.#underWay.add(result);
+    return result.finally(() => this.#underWay.delete(result));
   }
 
   /** A read from a replica that is behind would lack changes that the checkpoint has passed. */
@@ -126,7 +134,7 @@ export class Links {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([this.#lastTurn, this.#opening]);
+    await Promise.allSettled([this.#lastTurn, this.#opening, ...this.#underWay]);
     this.#link?.close();
   }
 

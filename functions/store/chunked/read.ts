@@ -1,5 +1,5 @@
-import { inflateRawSync } from "node:zlib";
 import { RejoinError } from "../../model/errors.ts";
+import { uncompressed } from "../compression.ts";
 import type { Key, Table } from "../table.ts";
 import { chunkIdsIn, chunkKey, isHead } from "./layout.ts";
 
@@ -30,6 +30,6 @@ async function fetchChunks(backEnd: Table, key: Key, ids: string[], into: Map<st
   const found = await backEnd.get(lacking.map((id) => chunkKey(key, id)));
   lacking.forEach((id, index) => {
     const packed = found[index];
-    if (packed !== undefined) into.set(id, inflateRawSync(Buffer.from(packed, "base64")));
+    if (packed !== undefined) into.set(id, uncompressed(packed));
   });
 }

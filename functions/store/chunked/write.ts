@@ -1,4 +1,5 @@
-import { deflateRawSync } from "node:zlib";
+import pMap from "p-map";
+import { COMPRESSIONS_AT_ONCE, compressed } from "../compression.ts";
 import { checkLimits, type Item, type Table, type Write } from "../table.ts";
 import { chunkIdsIn, chunkKey, isHead, noteItem, noteKey, takeApart } from "./layout.ts";
 
@@ -10,14 +11,16 @@ type Rewrite = Record<(typeof STAGES)[number], Write[]>;
 /** Stores large values under distinct keys, writing only the chunks that each key lacks. */
 export async function writeLarge(backEnd: Table, items: readonly Item[]): Promise<void> {
   const [stored, notes] = await Promise.all([backEnd.get(items), backEnd.get(items.map(noteKey))]);
-  const rewrites = items.flatMap((item, at) => rewriteOf(item, stored[at], notes[at]) ?? []);
+  const rewrites = await Promise.all(
+    items.map((item, at) => rewriteOf(item, stored[at], notes[at])),
+  );
   for (const stage of STAGES) {
-    const writes = rewrites.flatMap((rewrite) => rewrite[stage]);
+    const writes = rewrites.flatMap((rewrite) => rewrite?.[stage] ?? []);
     if (writes.length > 0) await backEnd.write(writes);
   }
 }
 
-function rewriteOf(item: Item, stored?: string, note?: string): Rewrite | undefined {
+async function rewriteOf(item: Item, stored?: string, note?: string): Promise<Rewrite | undefined> {
   const { head, chunks } = takeApart(item.value);
   if (head === stored) return undefined;
   checkLimits({ ...item, value: head });
@@ -29,10 +32,11 @@ function rewriteOf(item: Item, stored?: string, note?: string): Rewrite | undefi
   const wasTidy = note === undefined || (JSON.parse(note).isTidy && isHead(stored));
   return {
     warning: [noteItem(item, false, head)],
-    chunks: lacking.map(([id, bytes]) => ({
-      ...chunkKey(item, id),
-      value: deflateRawSync(bytes, { level: 1 }).toString("base64"),
-    })),
+    chunks: await pMap(
+      lacking,
+      async ([id, bytes]) => ({ ...chunkKey(item, id), value: await compressed(bytes) }),
+      COMPRESSIONS_AT_ONCE,
+    ),
     head: [{ ...item, value: head }],
     unused: unused.map((id) => chunkKey(item, id)),
     allClear: wasTidy ? [noteItem(item, true, head)] : [],

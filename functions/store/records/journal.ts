@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { LANES } from "../../model/ids.ts";
 import type { Happening, JournalEntry } from "../../model/journal.ts";
+import { compressed, uncompressed } from "../compression.ts";
 import type { Item, Table, Write } from "../table.ts";
 import { remove, scanItems } from "./json.ts";
-import { packPage, textOfPage } from "./pages.ts";
 
 // The journal lies in compressed pages by time, in the lane of the identity that they are about.
 // A page starts with the beginnings of its identities' ids, so one person's history opens few.
@@ -60,7 +60,7 @@ export async function pageOf(
 ): Promise<Write> {
   if (happenings.length === 0) return remove(key);
   const ids = new Set(happenings.map(({ identity = "" }) => identity.slice(0, ID_START)));
-  const packed = await packPage(JSON.stringify(happenings));
+  const packed = await compressed(JSON.stringify(happenings));
   return { partition: key.partition, sort: key.sort, value: `${[...ids].join()} ${packed}` };
 }
 
@@ -102,7 +102,7 @@ export function mayName({ value }: Item, identity: string): boolean {
 
 /** With `kind`, a page that has none of that kind is not parsed, and reads as empty. */
 export function happeningsIn({ value }: Item, kind?: Happening["kind"]): Happening[] {
-  const text = textOfPage(value.slice(value.indexOf(" ") + 1));
+  const text = uncompressed(value.slice(value.indexOf(" ") + 1)).toString();
   return kind && !text.includes(`"kind":"${kind}"`) ? [] : JSON.parse(text);
 }
 

@@ -1,12 +1,8 @@
-import { promisify } from "node:util";
-import { deflateRaw, inflateRawSync } from "node:zlib";
+import pMap from "p-map";
+import { COMPRESSIONS_AT_ONCE, compressed, uncompressed } from "../compression.ts";
 
-const deflate = promisify(deflateRaw);
-
-/** In bytes. Even if it does not compress, its base64 fits in an item and in a message. */
-const PAGE_BYTES = 185_000;
-/** Room for most pages at once. Each further chunk waits for a turn of the event loop. */
-const CHUNK_BYTES = 48 * 1024;
+/** In bytes. Even if it does not compress, its base64 is stored whole, and not compressed again as chunks. */
+const PAGE_BYTES = 74_000;
 
 /** Packs JSON texts into as few compressed pages as hold them. A larger text is a page by itself. */
 export function packPages(records: readonly string[]): Promise<string[]> {
@@ -21,18 +17,9 @@ export function packPages(records: readonly string[]): Promise<string[]> {
     pages.at(-1)?.push(record);
     room -= size;
   }
-  return Promise.all(pages.map((page) => packPage(`[${page.join()}]`)));
-}
-
-/** Packs the JSON text of a list. */
-export async function packPage(list: string): Promise<string> {
-  return (await deflate(list, { level: 1, chunkSize: CHUNK_BYTES })).toString("base64");
+  return pMap(pages, (page) => compressed(`[${page.join()}]`), COMPRESSIONS_AT_ONCE);
 }
 
 export function unpackPage<T>(page: string): T[] {
-  return JSON.parse(textOfPage(page));
-}
-
-export function textOfPage(page: string): string {
-  return inflateRawSync(Buffer.from(page, "base64")).toString();
+  return JSON.parse(uncompressed(page).toString());
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import type { Moment } from "../../model/hazard.ts";
 import { LANES } from "../../model/ids.ts";
-import type { ListKind, Task } from "../../model/work.ts";
-import type { Key, Table, Write } from "../table.ts";
+import { hasNotes, type ListKind, merged, type Task } from "../../model/work.ts";
+import type { Item, Key, Table, Write } from "../table.ts";
 import { put, removeAll, scanItems } from "./json.ts";
 
 // Pending work lies in pages of tasks, under `list#lane#moment#unique`. A task may be on a list
@@ -23,6 +23,8 @@ export interface Work {
   readonly tasks: readonly Task[];
   /** To be removed once the tasks are done. */
   readonly pages: readonly Key[];
+  /** There may be more than one batch holds. */
+  readonly isFull: boolean;
 }
 
 export function listName(step: ListKind, subject: string): string {
@@ -68,13 +70,13 @@ export async function takeWork(
   const pages: Key[] = [];
   let weight = 0;
   for await (const item of pagesBefore(table, list, lanes, moment)) {
-    const page: Page = JSON.parse(item.value);
-    for (const entry of page.tasks) tasks.push(typeof entry === "string" ? { id: entry } : entry);
+    const page = workIn(item);
+    for (const task of page.tasks) tasks.push(task);
     pages.push(item);
     weight += page.weight;
     if (weight >= size) break;
   }
-  return { tasks: merged(tasks), pages };
+  return { tasks: merged(tasks), pages, isFull: weight >= size };
 }
 
 export async function listsWithWork(table: Table): Promise<Set<string>> {
@@ -107,7 +109,7 @@ export async function backlogOf(table: Table, list: string) {
   const pages = lanes.flat();
   // The weight comes first in a page, and the tasks need not be parsed for it.
   const weights = pages.map(({ value }) => Number.parseInt(value.slice('{"weight":'.length), 10));
-  const epochs = pages.map(({ sort }) => Number.parseInt(sort.split("#")[2] ?? "", 10));
+  const epochs = pages.map((page) => Number.parseInt(momentOfPage(page), 10));
   const size = weights.reduce((sum, weight) => sum + weight, 0);
   return { size, pages: pages.length, epoch: Math.min(...epochs) };
 }
@@ -124,7 +126,12 @@ export function dropWork(table: Table, list: string): Promise<void> {
   return removeAll(table, { partition: PARTITION, prefix: `${list}#` });
 }
 
-async function* pagesBefore(table: Table, list: string, lanes: readonly string[], moment: Moment) {
+export async function* pagesBefore(
+  table: Table,
+  list: string,
+  lanes: readonly string[],
+  moment: Moment,
+) {
   for (const lane of lanes) {
     const prefix = `${list}#${lane}#`;
     for await (const pages of scanItems(table, { partition: PARTITION, prefix }, PAGES_AT_ONCE)) {
@@ -135,31 +142,14 @@ async function* pagesBefore(table: Table, list: string, lanes: readonly string[]
   }
 }
 
-function hasNotes({ excuses, stale, afresh, hasYielded }: Task): boolean {
-  return Boolean(excuses?.length || stale?.length || afresh || hasYielded);
+export function workIn({ value }: Item): { weight: number; tasks: Task[] } {
+  const { weight, tasks }: Page = JSON.parse(value);
+  return {
+    weight,
+    tasks: tasks.map((entry) => (typeof entry === "string" ? { id: entry } : entry)),
+  };
 }
 
-/** One task for each id, with all that any of them noted. */
-function merged(tasks: readonly Task[]): Task[] {
-  const byId = new Map<string, Task[]>();
-  for (const task of tasks) {
-    const same = byId.get(task.id);
-    if (same) same.push(task);
-    else byId.set(task.id, [task]);
-  }
-  return [...byId].map(([id, same]) => {
-    if (!same.some(hasNotes)) return { id };
-    const all = (note: "excuses" | "stale") => {
-      const noted = new Set(same.flatMap((task) => task[note] ?? []));
-      return noted.size > 0 ? [...noted] : undefined;
-    };
-    const any = (note: "afresh" | "hasYielded") => same.some((task) => task[note]) || undefined;
-    return {
-      id,
-      excuses: all("excuses"),
-      stale: all("stale"),
-      afresh: any("afresh"),
-      hasYielded: any("hasYielded"),
-    };
-  });
+export function momentOfPage({ sort }: Key): Moment {
+  return sort.split("#")[2] ?? "";
 }
