@@ -23,7 +23,11 @@ export const benchmark: Benchmark = {
 };
 
 async function timeAt(lab: Lab, size: number): Promise<void> {
-  const source = await openDirectory(lab, { ...SYNCREPL, accessLog: true, database: [TIMESTAMP_INDEX] });
+  const source = await openDirectory(lab, {
+    ...SYNCREPL,
+    accessLog: true,
+    database: [TIMESTAMP_INDEX],
+  });
   const target = await openDirectory(lab);
   const site = await openSite(lab, {});
   await source.write(listOf(size, entryAt).join(""));

@@ -1,11 +1,11 @@
 import { CredentialsRejected } from "../model/errors.ts";
 import { connectorOf } from "../model/ids.ts";
-import { condenseWork } from "../store/records/condense.ts";
 import { noteRejection, pausedConnectors } from "../store/records/connectors.ts";
 import { hasOpenIntents } from "../store/records/intents.ts";
 import { remove } from "../store/records/json.ts";
 import { listName, takeWork, type Work } from "../store/records/work.ts";
 import { BatchPostponed, ConnectorDown, type Context } from "./batch/batch.ts";
+import { condenseWork } from "./batch/condense.ts";
 import { type Job, type JobResult, momentOf, type Run } from "./payload.ts";
 import { trackHeadway } from "./run/headway.ts";
 import { openContext } from "./run/open-context.ts";

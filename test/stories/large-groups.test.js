@@ -44,6 +44,24 @@ describe("a group so large that its members' names are remembered", () => {
   );
 });
 
+describe("groups whose members get their accounts in many batches", () => {
+  it("are each looked at once afterwards, and not once for each batch", async () => {
+    const crowd = numbered(200);
+    const names = Array.from({ length: 40 }, (_, index) => `Team${index}`);
+    const tuning = { shards: 1, batchSize: 4, writing: undefined };
+    const { site, groups } = await twoTrees({ tuning });
+    await site.write("source.ldif", people(crowd) + names.map((cn) => group(cn, crowd)).join(""));
+
+    let updates = 0;
+    const onProgress = ({ step, subject }, done) => {
+      if (step === "update" && subject === "target/group") updates += done;
+    };
+    await site.run({ runtime: { onProgress } });
+    expect(updates).toBe(names.length);
+    expect((await groups()).Team39).toEqual(crowd.toSorted());
+  });
+});
+
 describe.skipIf(!hasSlapd)("a group too large for one write", () => {
   it("is filled in several, changed in one, and emptied in several after one approval", async () => {
     const crowd = numbered(VALUES_IN_A_WRITE + 20);

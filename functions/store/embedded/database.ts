@@ -14,7 +14,7 @@ interface NativeOptions {
   readonly maxFreeSpaceToRetain: number;
 }
 
-const PAGE_BYTES = 16_384;
+const PAGE_BYTES = 8192;
 /** The size of a database with nothing in it. */
 export const EMPTY_BYTES = 2 * PAGE_BYTES;
 
@@ -29,7 +29,7 @@ const OPTIONS: RootDatabaseOptions & NativeOptions = {
   eventTurnBatching: false,
   // Its thread starts only once a batch is complete, for the reason given in commits.ts.
   txnStartThreshold: Number.POSITIVE_INFINITY,
-  // Scattered puts touch most pages of a partition, and fewer, larger pages cost less.
+  // In a large state each scattered put copies and writes a whole page.
   pageSize: PAGE_BYTES,
   // Every commit saves the free pages held in memory. Unbounded, that slows small ones twentyfold.
   maxFreeSpaceToLoad: 500,

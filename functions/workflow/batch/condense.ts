@@ -1,8 +1,8 @@
 import type { Moment } from "../../model/hazard.ts";
 import { merged } from "../../model/work.ts";
-import type { Item, Table } from "../table.ts";
-import { remove } from "./json.ts";
-import { momentOfPage, pagesBefore, workIn, workPages } from "./work.ts";
+import { remove } from "../../store/records/json.ts";
+import { momentOfPage, pagesBefore, workIn, workPages } from "../../store/records/work.ts";
+import type { Item, Table } from "../../store/table.ts";
 
 /** In characters of pages. */
 const HELD_AT_ONCE = 8_000_000;
