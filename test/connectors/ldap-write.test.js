@@ -250,6 +250,25 @@ describe.skipIf(!hasSlapd)("a write whose fate is not known", () => {
     expect((await read()).map((entry) => entry.anchor)).toEqual(expect.arrayContaining(done));
   });
 
+  it("is unknown for no other batch when a write that is sent alone breaks the connection", async () => {
+    const { proxy, write } = await setUp();
+    await write(adding("first"));
+    proxy.dropOnceSent(/uid=culprit/);
+    const batch = (prefix) => write(...logins(20).map((uid) => adding(prefix + uid)));
+    const outcomes = await Promise.all([
+      batch("earlier"),
+      write(adding("culprit")).finally(proxy.heal),
+      write(adding("later")),
+      batch("last"),
+    ]);
+    expect(outcomes.map((each) => [...new Set(statuses(each))])).toEqual([
+      ["done"],
+      ["unknown"],
+      ["done"],
+      ["done"],
+    ]);
+  });
+
   it("is unknown when the server is busy or unavailable", async () => {
     const parent = `ou=scripted,${PEOPLE}`;
     const { write } = await setUp(

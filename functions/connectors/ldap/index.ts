@@ -61,6 +61,8 @@ export function ldapConnector(plan: ConnectorPlan<LdapSettings>): Connector {
 
     write(type, batch) {
       const write = (link: Link) => writeBatch(link, scopeNamed(type, link.scopes), batch);
+      // A write that is suspected of breaking the connection comes in a batch of its own.
+      if (batch.length === 1) return links.alone(write);
       // The hook's limit on passwords in flight must hold for all batches together.
       return plan.settings.passwordHook ? links.inTurn(write) : links.atOnce(write);
     },

@@ -94,6 +94,7 @@ export class Links {
   #opening?: Promise<Link>;
   #marked?: Link;
   #lastTurn: Promise<unknown> = Promise.resolve();
+  #lastAlone: Promise<unknown> = Promise.resolve();
   readonly #underWay = new Set<Promise<unknown>>();
 
   constructor(plan: Plan) {
@@ -117,9 +118,17 @@ export class Links {
 
   /** For work that pages nothing. The server then has the next batch before it ends the last. */
   atOnce<Result>(work: (link: Link) => Promise<Result>): Promise<Result> {
-    const result = this.current().then(work);
+    const result = this.#lastAlone.then(async () => work(await this.current()));
     this.#underWay.add(result);
     return result.finally(() => this.#underWay.delete(result));
+  }
+
+  /** For work that may cost the connection, and must take nothing else with it. */
+  alone<Result>(work: (link: Link) => Promise<Result>): Promise<Result> {
+    this.#lastTurn = Promise.allSettled([this.#lastTurn, ...this.#underWay]);
+    const result = this.inTurn(work);
+    this.#lastAlone = this.#lastTurn;
+    return result;
   }
 
   /** A read from a replica that is behind would lack changes that the checkpoint has passed. */
