@@ -2,6 +2,7 @@ import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { plan } from "../../functions/operations/plan/plan.ts";
+import { scanInbox } from "../../functions/store/records/inbox.ts";
 import { expectAtRest, recordedRun, runToRest } from "../kit/at-rest.js";
 import { issueCertificate } from "../kit/certificates.js";
 import { has389, start389 } from "../kit/ds389.js";
@@ -241,6 +242,13 @@ describe.skipIf(!hasSlapd)("a mirrored container", () => {
       expect.stringMatching(/could not create ou=bad.*constraintViolation/),
     ]);
     expect(await namesIn(target)).toContain(BO);
+
+    // Were any of them due again at once, a server would start one run after another.
+    await site.run();
+    const rests = (await all(scanInbox(site.home.table)))
+      .flat()
+      .map(({ retryAt }) => retryAt - site.clock);
+    expect(rests).toEqual([60_000, 60_000, 60_000]);
 
     await source.write(modify(bad, { l: "Bonn" }));
     await runToRest(site);

@@ -9,7 +9,7 @@ import { send } from "./send.ts";
 
 /** Creates accounts. A reference to one that does not exist yet follows in `update`. */
 export async function create(batch: Batch): Promise<void> {
-  const { space, ledger } = batch;
+  const { space, ledger, cases } = batch;
   const awaiting = await awaitingAccounts(batch);
   const viewOf = await outboundViews(batch, awaiting, batch);
 
@@ -22,10 +22,12 @@ export async function create(batch: Batch): Promise<void> {
       const { intent, set, isPartial } = creation;
       const sequel = isPartial ? retry.task : undefined;
       wanted.push({ retry, identity, values, set, intent, sequel });
+    } else if (creation?.lacks === "parent") {
+      // A parent wakes its children when it comes. Until then their items count their attempts.
+      ledger.enqueue("reportOrphans", space.id, retry.task);
+      cases.keep(identity.id);
     } else if (creation) {
-      // A parent wakes its children when it comes.
-      const step = creation.lacks === "parent" ? "reportOrphans" : "provision";
-      ledger.enqueue(step, space.id, retry.task);
+      ledger.enqueue("provision", space.id, retry.task);
     }
   }
   const planned = await afterLooking(batch, wanted);
