@@ -58,14 +58,14 @@ async function yieldsToRead({ table, ledger }: Context, job: Job): Promise<boole
 }
 
 async function* batchesOf(context: Context, job: Job): AsyncGenerator<Work> {
-  const { table, run } = context;
+  const { runtime, table, run } = context;
   const list = listName(job.step, job.subject);
   const moment = momentOf(run);
   const take = () =>
     takeWork(table, list, job.lanes, { moment, size: paceOf(context, job).batchSize });
   let batch = await take();
   if (batch.isFull) {
-    await condenseWork(table, list, job.lanes, moment);
+    await condenseWork(table, list, job.lanes, moment, () => isOutOfTime(runtime));
     batch = await take();
   }
   for (; batch.pages.length > 0; batch = await take()) yield batch;

@@ -10,6 +10,8 @@ import { put, removeAll, scanItems } from "./json.ts";
 
 const PARTITION = "work";
 const PAGE_CHARACTERS = 30_000;
+/** A task that many were merged into holds the notes of them all, so their number is no bound. */
+const BATCH_CHARACTERS = 5_000_000;
 const PAGES_AT_ONCE = 16;
 const PAGES_COUNTED = 100;
 
@@ -69,14 +71,17 @@ export async function takeWork(
   const tasks: Task[] = [];
   const pages: Key[] = [];
   let weight = 0;
+  let characters = 0;
+  const isFull = () => weight >= size || characters >= BATCH_CHARACTERS;
   for await (const item of pagesBefore(table, list, lanes, moment)) {
     const page = workIn(item);
     for (const task of page.tasks) tasks.push(task);
     pages.push(item);
     weight += page.weight;
-    if (weight >= size) break;
+    characters += item.value.length;
+    if (isFull()) break;
   }
-  return { tasks: merged(tasks), pages, isFull: weight >= size };
+  return { tasks: merged(tasks), pages, isFull: isFull() };
 }
 
 export async function listsWithWork(table: Table): Promise<Set<string>> {

@@ -16,11 +16,13 @@ export async function condenseWork(
   list: string,
   lanes: readonly string[],
   moment: Moment,
+  isLate: () => boolean,
 ): Promise<void> {
   for (const lane of lanes) {
     const held: Item[] = [];
     let size = 0;
     for await (const page of pagesBefore(table, list, [lane], moment)) {
+      if (isLate()) return;
       held.push(page);
       size += page.value.length;
       if (size < HELD_AT_ONCE) continue;
