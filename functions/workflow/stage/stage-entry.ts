@@ -4,7 +4,7 @@ import type { StagedObject } from "../../model/records.ts";
 import type { SpaceContext } from "../batch/batch.ts";
 import { firstJoinStep } from "../source-sync/join.ts";
 
-/** Takes an entry into the connector space, and marks it as pending and gives it if it differs. */
+/** Takes an entry into the connector space. Gives the stored object, or nothing if the entry is no news. */
 export function stageEntry(context: SpaceContext, staged: StagedObject | undefined, entry: Entry) {
   const { space, type, ledger, tally } = context;
   const staging = stage(staged, entry);
