@@ -51,8 +51,10 @@ export function* diffLines(change: PlannedChange) {
   }
 }
 
-export function headingOf({ connector, name, newName }: PlannedChange): string {
-  return plain(`${connector} ${name}${newName ? ` → ${newName}` : ""}`);
+export function headingOf({ connector, name, newName, identity }: PlannedChange): string {
+  return plain(
+    `${connector} ${name}${newName ? ` → ${newName}` : ""}${identity ? ` for ${identity}` : ""}`,
+  );
 }
 
 /** Each value that goes or comes, unless the whole account goes. */

@@ -1,10 +1,11 @@
 import { describe, expect, it } from "vitest";
+import { plan } from "../../functions/operations/plan/plan.ts";
 import { runToRest } from "../kit/at-rest.js";
 import { answering, hangingUp, losingTheAnswer, TOKEN } from "../kit/scim/front.js";
 import { identityCenterForFile } from "../kit/scim/identity-center.js";
 import { ENTERPRISE, scimmyForFile } from "../kit/scim/scimmy.js";
 import { ANA, BO, hrToScim } from "../kit/scim/story.js";
-import { openSite } from "../kit/site.js";
+import { all, openSite } from "../kit/site.js";
 
 const server = scimmyForFile();
 const center = identityCenterForFile();
@@ -17,6 +18,16 @@ async function company(rows, service = server, settings = {}) {
 }
 
 describe("a SCIM target", () => {
+  it("has a plan say whose account changes, since its id says nothing", async () => {
+    const rows = [ANA, BO].map((row) => ({ ...row, Boss: "" }));
+    const site = await company(rows);
+    await site.run();
+    await site.csv([{ ...rows[0], Login: "anna" }, rows[1]]);
+    const planned = await plan(site);
+    const changes = await all(planned.changes()).finally(planned.close);
+    expect(changes).toMatchObject([{ type: "modify", identity: expect.stringContaining("hr E1") }]);
+  });
+
   it("leaves the rest of a batch to the next invocation when time runs out", async () => {
     const rows = [ANA, BO, { ...ANA, ID: "E3", Login: "cy" }].map((row) => ({ ...row, Boss: "" }));
     const site = await openSite(hrToScim(server, { concurrency: 1 }), {

@@ -48,7 +48,7 @@ export async function rehearse(
       report: await run(copy, { ...options, standIn: recorder }),
       copy,
       adopted: () => inEachTarget((space) => adoptedIn(copy, real, space)),
-      changes: () => inEachTarget((space) => changesIn(recorder, space)),
+      changes: () => inEachTarget((space) => changesIn(copy, recorder, space)),
       savedChanges: () => inEachTarget((space) => savedChangesIn(copy, recorder, space)),
       items: () => listInbox(copy),
       unlinked: () => inEachTarget((space) => unlinkedIn(copy, space)),

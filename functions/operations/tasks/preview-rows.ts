@@ -52,12 +52,12 @@ function left(entry: Extract<ShownEntry, { kind: "decision" }>): Diff {
   return { kind: "not restored", connector, identity, summary, attributes: [] };
 }
 
-function written({ connector, type, name, newName, attributes }: PlannedChange): Diff {
+function written({ connector, type, name, newName, identity, attributes }: PlannedChange): Diff {
   return {
     kind: "write",
     type,
     connector,
-    summary: `${VERBS[type]} ${name}${newName ? ` to ${newName}` : ""}`,
+    summary: `${VERBS[type]} ${name}${newName ? ` to ${newName}` : ""}${identity ? ` for ${identity}` : ""}`,
     attributes: Object.entries(attributes).map(([attribute, values]) => {
       const [before, after, note] = contrasted(values.before, values.after);
       return { attribute, before, after, note };
