@@ -84,6 +84,12 @@ export interface Memory {
   readonly waits?: Readonly<Record<string, Wait>>;
 }
 
+/** What each direction of a space read when it last had no rules, and so left no memories. */
+export interface FormerInputs {
+  readonly inbound?: readonly string[];
+  readonly outbound?: readonly string[];
+}
+
 /** Unique values that are set aside for an account, each with the value that its flow asked for. */
 export type Reservations = Readonly<
   Record<string, { readonly wanted: Value; readonly value: Value }>

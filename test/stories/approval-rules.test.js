@@ -23,6 +23,39 @@ describe("an approval", () => {
     expect([await feed(), await valuesOf()]).toMatchObject([[], { 3: "Clerk" }]);
   });
 
+  it.each([
+    ["import", undefined, "Clerk"],
+    ["export", undefined, "Clerk"],
+    ["export", NEW_TITLE, "Clerk"],
+    ["import", 'changed("Title")', ""],
+    ["export", NEW_TITLE, ""],
+  ])(
+    "is needed in the very run that brings the first rule, on %s when %s",
+    async (on, when, Title) => {
+      const { feed, setRules, vote, valuesOf } = await guardedOffice([]);
+      await feed([{ ...ann, Title }, bo]);
+      setRules([needsDana(on, when)]);
+      const items = await feed([chief(ann), bo]);
+      expect(items).toMatchObject([{ changes: [{ attribute: "title", after: ["Chief"] }] }]);
+      expect(await valuesOf()).toMatchObject({ 1: Title || undefined });
+      await vote(items[0]);
+      expect([await feed(), await valuesOf()]).toMatchObject([[], { 1: "Chief" }]);
+    },
+  );
+
+  it.each(["import", "export"])(
+    "is not asked for a flow that comes with the first rule, on %s",
+    async (on) => {
+      const { site, feed, setRules, valuesOf } = await guardedOffice([]);
+      const rows = [ann, bo].map((row) => ({ ...row, Room: "7" }));
+      await feed(rows);
+      site.file.connectors.hr.objects.person.import.room = "Room";
+      site.file.connectors.directory.objects.person.export.roomNumber = "room";
+      setRules([needsDana(on)]);
+      expect([await feed(), await valuesOf("roomNumber")]).toEqual([[], { 1: "7", 2: "7" }]);
+    },
+  );
+
   it("is not slipped by a second edit that no rule matches", async () => {
     const { feed, valuesOf } = await guardedOffice([
       needsDana("export", 'old("title") == "Clerk"'),

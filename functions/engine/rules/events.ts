@@ -165,7 +165,7 @@ export function remembersAll(direction: Direction, memory: Memory | undefined): 
   return Object.keys(watchedIn(direction, {})).every((name) => memory?.seen?.[name]);
 }
 
-const hearsEvents = oncePer(
+export const hearsEvents = oncePer(
   ({ rules, inputs }: Direction) =>
     rules.length > 0 || inputs.includes(fact.event) || subjectsOf("old", inputs).length > 0,
 );

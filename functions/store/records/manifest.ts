@@ -1,4 +1,5 @@
 import { RejoinError } from "../../model/errors.ts";
+import type { FormerInputs } from "../../model/records.ts";
 import type { Table } from "../table.ts";
 import { getOne, put } from "./json.ts";
 
@@ -17,6 +18,7 @@ export interface KnownSpace {
   readonly slot: string;
   readonly project: boolean;
   readonly namedBy: "dn" | "anchor";
+  readonly formerInputs?: FormerInputs;
   /** Absent once the space is gone from the topology and only its objects remain. */
   readonly digests?: { readonly inbound: string; readonly outbound: string; readonly type: string };
 }

@@ -1,4 +1,5 @@
 import type { Space, Topology } from "../../config/topology.ts";
+import { hearsEvents } from "../../engine/rules/events.ts";
 import { BUCKETS, LANES, spaceId } from "../../model/ids.ts";
 import type { StepName } from "../../model/work.ts";
 import { identityKey } from "../../store/records/identities.ts";
@@ -26,9 +27,10 @@ export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> 
   const retired = dropped.map((space) => ({ ...space, digests: undefined }));
   const context = contextFor(runtime, run, withRetired(topology, retired));
 
+  const before = (space: Space) => known.find((other) => idOf(other) === space.id);
   for (const space of known.length > 0 ? topology.spaces : []) {
-    const before = known.find((other) => idOf(other) === space.id);
-    for (const step of passesFor(context, space, before)) await enqueuePass(context, step, space);
+    for (const step of passesFor(context, space, before(space)))
+      await enqueuePass(context, step, space);
   }
   const remaining = [];
   for (const space of dropped) {
@@ -38,7 +40,10 @@ export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> 
   }
   await context.ledger.commit();
 
-  const spaces = [...topology.spaces.map((space) => asKnown(topology, space)), ...remaining];
+  const spaces = [
+    ...topology.spaces.map((space) => asKnown(topology, space, before(space))),
+    ...remaining,
+  ];
   if (JSON.stringify(spaces) !== JSON.stringify(known)) await putManifest(home.table, { spaces });
 }
 
@@ -51,7 +56,9 @@ function passesFor({ run, runtime }: Context, space: Space, before: KnownSpace |
   if (inbound) steps.push("reindexObjects");
   if (outbound) steps.push("reindexIdentities");
   if (inbound || full) steps.push("reviewObjects");
-  if (outbound || full || before?.project !== space.project) steps.push("reviewIdentities");
+  const mayLackMemories = inbound && hearsEvents(space.inbound);
+  if (outbound || full || mayLackMemories || before?.project !== space.project)
+    steps.push("reviewIdentities");
   return steps;
 }
 
@@ -69,7 +76,7 @@ async function readAsEmpty(context: Context, space: Space): Promise<void> {
   await new Spooler(context, space).finish();
 }
 
-function asKnown(topology: Topology, space: Space) {
+function asKnown(topology: Topology, space: Space, before?: KnownSpace) {
   const { connector, objectType, type, slot, project, namedBy, inboundDigest, outboundDigest } =
     space;
   const digests = {
@@ -77,7 +84,10 @@ function asKnown(topology: Topology, space: Space) {
     outbound: outboundDigest,
     type: typeNamed(topology, type).digest,
   };
-  return { connector, objectType, type, slot, project, namedBy, digests };
+  const inputsOf = (side: "inbound" | "outbound") =>
+    hearsEvents(space[side]) ? before?.formerInputs?.[side] : space[side].inputs;
+  const formerInputs = { inbound: inputsOf("inbound"), outbound: inputsOf("outbound") };
+  return { connector, objectType, type, slot, project, namedBy, formerInputs, digests };
 }
 
 function idOf({ connector, objectType }: KnownSpace): string {

@@ -7,6 +7,7 @@ import type { Identity, StagedObject } from "../../model/records.ts";
 import { scanIdentities } from "../../store/records/identities.ts";
 import { scanObjects } from "../../store/records/objects.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
+import { giveFirstMemories } from "./first-memories.ts";
 
 // Passes over a whole space, for a full run or a changed topology. Their tasks are buckets.
 
@@ -34,8 +35,9 @@ export function reviewObjects(batch: Batch): Promise<void> {
   });
 }
 
-export function reviewIdentities(batch: Batch): Promise<void> {
+export async function reviewIdentities(batch: Batch): Promise<void> {
   const { space, type, ledger, asOf } = batch;
+  await giveFirstMemories(batch);
   return eachIdentity(batch, (identity) => {
     const task = { id: identity.id, afresh: true } as const;
     if (needsDeriving(type) || identity.derived) {
