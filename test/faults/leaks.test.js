@@ -4,8 +4,8 @@ import { join, resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DIGESTS } from "../../functions/connectors/secret-key.ts";
+import { compressed } from "../../functions/store/compression.ts";
 import { openEmbeddedHome } from "../../functions/store/embedded/home.ts";
-import { packPage } from "../../functions/store/records/pages.ts";
 import { startCommand } from "../kit/command.js";
 import { isThorough } from "../kit/extent.js";
 import { scratchFolder } from "../kit/site.js";
@@ -28,7 +28,7 @@ const HEALTHY = "--connector hr old new payroll app";
 const FAILS = [1];
 
 test("the search sees through base64 inside a compressed page", async () => {
-  const page = await packPage(JSON.stringify([btoa(`user:${SECRET.toUpperCase()}`)]));
+  const page = await compressed(JSON.stringify([btoa(`user:${SECRET.toUpperCase()}`)]));
   expect(page).not.toMatch(new RegExp(SECRET, "i"));
   expect(sightings(SECRET, JSON.stringify({ page }))).toEqual(["user:HUSHHUSH"]);
 });
