@@ -129,6 +129,8 @@ export interface Identity {
 export interface Intent {
   readonly identity: string;
   readonly change: Change;
+  /** A digest of each list that it edits, as that will be if nobody else edits it too. */
+  readonly expected?: Readonly<Record<string, string>>;
   /** For the journal: what it replaces or deletes, what called for it, and what event rules chose. */
   readonly was?: Attributes;
   readonly by: string;

@@ -113,6 +113,29 @@ describe.skipIf(!hasSlapd)("a server that mends a member's DN some time after th
   });
 });
 
+describe.skipIf(!hasSlapd)("an edit of members whose answer was lost", () => {
+  it.each(["merge", "latest"])(
+    "hides no edit that someone made after it, under %s",
+    async (authority) => {
+      const people = ["ann", "bo", "cy"].map((uid) => account(uid)).join("");
+      const both = await peers(
+        { east: people + group("staff", "ann", "bo", "cy"), west: "" },
+        { person: { owner: "creator", authority: "latest" }, group: { authority } },
+      );
+      const staff = groupDn("staff");
+      await both.sync();
+      await both.east.write(edit(staff, "delete", "member", dnOf("ann")));
+      const losing = (real) => ({
+        write: async (type, changes) => (await real.write(type, changes)).map(() => LOST),
+      });
+      expect(await both.site.run({ wrap: losing })).toMatchObject({ status: "failed" });
+      await both.west.write(edit(staff, "delete", "member", dnOf("bo")));
+      await both.sync();
+      await both.expectEverywhere("member", { staff: "cy" });
+    },
+  );
+});
+
 describe.skipIf(!hasSlapd)("an account whose creation always breaks the connection", () => {
   it("ends in the inbox, and holds up nobody else", async () => {
     const { site, directory } = await syncedCompany(rows);

@@ -4,6 +4,7 @@ import { dnKey } from "../../model/dn.ts";
 import { type Intent, type StagedObject, withKey } from "../../model/records.ts";
 import {
   type Attributes,
+  digestOfValues,
   except,
   exceptByKey,
   NO_VALUES,
@@ -12,11 +13,13 @@ import {
   withValues,
 } from "../../model/values.ts";
 import { setByRename } from "../accounts/naming.ts";
-import { oursIn, without } from "./echo.ts";
+import { afterForeignChange, oursIn, without } from "./echo.ts";
 
 export interface Confirmation {
   readonly anchor: string;
   readonly respelled?: Attributes;
+  /** The lists that show someone else's edit beside ours. */
+  readonly alsoEdited?: readonly string[];
 }
 
 type Write = Exclude<Change, { type: "delete" }>;
@@ -39,7 +42,7 @@ export function afterWrite(
   before: StagedObject | undefined,
   { identity, ownWord }: Intent,
   change: Write,
-  { anchor, respelled }: Confirmation,
+  { anchor, respelled, alsoEdited = NO_VALUES }: Confirmation,
 ): StagedObject {
   const set = setBy(space, change, before);
   const dn = change.type === "rename" ? change.newDn : change.dn;
@@ -49,7 +52,7 @@ export function afterWrite(
   const names = Object.keys(set);
   // A default that the system filled in is its spelling of no value.
   const sent = Object.keys(respelled ?? {}).map((name) => [name, set[name] ?? NO_VALUES]);
-  return {
+  const copy = {
     ...before,
     anchor,
     dn: change.type === "rename" ? dn : (before?.dn ?? dn),
@@ -62,6 +65,14 @@ export function afterWrite(
     ownWord: without({ ...without(before?.ownWord, names), ...ownWord }, []),
     sent: without({ ...without(before?.sent, names), ...Object.fromEntries(sent) }, []),
   };
+  return afterForeignChange(copy, alsoEdited);
+}
+
+/** Our edit may show in a list that someone has edited since, and theirs must not pass for our echo. */
+export function alsoEditedIn({ attributes }: StagedObject, { expected = {} }: Intent): string[] {
+  return Object.keys(expected).filter(
+    (name) => digestOfValues(attributes[name] ?? NO_VALUES) !== expected[name],
+  );
 }
 
 /** All that a new account has is ours, and what we have taken out of an old one no longer is. */

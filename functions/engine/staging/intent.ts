@@ -1,7 +1,7 @@
 import type { Change } from "../../model/change.ts";
 import { checkObjectSize } from "../../model/limits.ts";
-import type { Intent } from "../../model/records.ts";
-import { type Attributes, NO_VALUES } from "../../model/values.ts";
+import { type Intent, unlessEmpty } from "../../model/records.ts";
+import { type Attributes, digestOfValues, NO_VALUES } from "../../model/values.ts";
 import type { Assessment, Subject } from "../accounts/export-flow.ts";
 import { ruledIn } from "../rules/events.ts";
 import { setBy } from "./confirmation.ts";
@@ -19,9 +19,13 @@ export function intentFor(
   const set = setBy(space, change, object);
   checkObjectSize({ ...object.attributes, ...set });
   const ownWord = wordToKeep(space, type, identity, object, Object.keys(set));
+  const edited = change.type === "modify" ? Object.keys(change.edits ?? {}) : [];
   const flips = disabled !== Boolean(link.disabled);
   return {
     ...common,
+    expected: unlessEmpty(
+      Object.fromEntries(edited.map((name) => [name, digestOfValues(set[name] ?? NO_VALUES)])),
+    ),
     ruled: ruledIn(link.outbound, set),
     ownWord,
     theirs: ownWordsIn(object, Object.keys(set)),

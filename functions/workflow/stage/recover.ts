@@ -1,6 +1,10 @@
 import { happeningOfWrite } from "../../engine/follow-up/happenings.ts";
 import { nameKey, nameTakenBy } from "../../engine/joining/terms.ts";
-import { type Confirmation, confirmationIn } from "../../engine/staging/confirmation.ts";
+import {
+  alsoEditedIn,
+  type Confirmation,
+  confirmationIn,
+} from "../../engine/staging/confirmation.ts";
 import { getIdentities } from "../../store/records/identities.ts";
 import { openIntents } from "../../store/records/intents.ts";
 import { put } from "../../store/records/json.ts";
@@ -82,7 +86,9 @@ export async function recoverIntents(context: SpaceContext): Promise<void> {
       const isOurs = account?.anchor === object.anchor;
       const isNewcomer = !owners.has(object.anchor) && (!account || account.missing);
       const confirmation = (isOurs || isNewcomer) && confirmationIn(space, object, change);
-      if (confirmation) recover({ intent, identity, before: object }, confirmation);
+      if (!confirmation) continue;
+      const alsoEdited = alsoEditedIn(object, intent);
+      recover({ intent, identity, before: object }, { ...confirmation, alsoEdited });
     }
     for (const id of withoutEffect) {
       ledger.writeAfterwards(put(lossKey(space.id, id), (losses.get(id) ?? 0) + 1));
