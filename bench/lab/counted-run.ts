@@ -45,10 +45,11 @@ function count(table: Table, counts: { reads: number; writes: number; bytes: num
     counts.reads += queries.length;
     return query.call(table, queries);
   };
-  table.write = (writes) => {
+  table.write = (...stages) => {
+    const writes = stages.flat();
     counts.writes += writes.length;
     for (const { value = "" } of writes) counts.bytes += Buffer.byteLength(value);
-    return write.call(table, writes);
+    return write.apply(table, stages);
   };
   return () => Object.assign(table, { get, query, write });
 }
