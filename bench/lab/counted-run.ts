@@ -49,7 +49,7 @@ function count(table: Table, counts: { reads: number; writes: number; bytes: num
     const writes = stages.flat();
     counts.writes += writes.length;
     for (const { value = "" } of writes) counts.bytes += Buffer.byteLength(value);
-    return write.apply(table, stages);
+    return write.call(table, ...stages);
   };
   return () => Object.assign(table, { get, query, write });
 }
