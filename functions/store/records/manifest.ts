@@ -1,4 +1,5 @@
 import { RejoinError } from "../../model/errors.ts";
+import { spaceId } from "../../model/ids.ts";
 import type { FormerInputs } from "../../model/records.ts";
 import type { Table } from "../table.ts";
 import { getOne, put } from "./json.ts";
@@ -21,6 +22,10 @@ export interface KnownSpace {
   readonly formerInputs?: FormerInputs;
   /** Absent once the space is gone from the topology and only its objects remain. */
   readonly digests?: { readonly inbound: string; readonly outbound: string; readonly type: string };
+}
+
+export function idOfKnown({ connector, objectType }: KnownSpace): string {
+  return spaceId(connector, objectType);
 }
 
 export async function getManifest(table: Table): Promise<Manifest> {

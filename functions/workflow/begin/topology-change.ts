@@ -1,9 +1,14 @@
 import type { Space, Topology } from "../../config/topology.ts";
 import { hearsEvents } from "../../engine/rules/events.ts";
-import { BUCKETS, LANES, spaceId } from "../../model/ids.ts";
+import { BUCKETS, LANES } from "../../model/ids.ts";
 import type { StepName } from "../../model/work.ts";
 import { identityKey } from "../../store/records/identities.ts";
-import { getManifest, type KnownSpace, putManifest } from "../../store/records/manifest.ts";
+import {
+  getManifest,
+  idOfKnown,
+  type KnownSpace,
+  putManifest,
+} from "../../store/records/manifest.ts";
 import { hasObjects, objectKey } from "../../store/records/objects.ts";
 import { type Context, spaceNamed, typeNamed } from "../batch/batch.ts";
 import type { Run } from "../payload.ts";
@@ -23,19 +28,21 @@ const ON_OBJECTS: readonly StepName[] = ["reindexObjects", "reviewObjects"];
 export async function takeUpTopology(runtime: Runtime, run: Run): Promise<void> {
   const { topology, home } = runtime;
   const known = (await getManifest(home.table)).spaces;
-  const dropped = known.filter((space) => !topology.spaces.some(({ id }) => id === idOf(space)));
+  const dropped = known.filter(
+    (space) => !topology.spaces.some(({ id }) => id === idOfKnown(space)),
+  );
   const retired = dropped.map((space) => ({ ...space, digests: undefined }));
   const context = contextFor(runtime, run, withRetired(topology, retired));
 
-  const before = (space: Space) => known.find((other) => idOf(other) === space.id);
+  const before = (space: Space) => known.find((other) => idOfKnown(other) === space.id);
   for (const space of known.length > 0 ? topology.spaces : []) {
     for (const step of passesFor(context, space, before(space)))
       await enqueuePass(context, step, space);
   }
   const remaining = [];
   for (const space of dropped) {
-    if (!(await hasObjects(home.table, idOf(space)))) continue;
-    if (space.digests) await readAsEmpty(context, spaceNamed(context.topology, idOf(space)));
+    if (!(await hasObjects(home.table, idOfKnown(space)))) continue;
+    if (space.digests) await readAsEmpty(context, spaceNamed(context.topology, idOfKnown(space)));
     remaining.push({ ...space, digests: undefined });
   }
   await context.ledger.commit();
@@ -88,8 +95,4 @@ function asKnown(topology: Topology, space: Space, before?: KnownSpace) {
     hearsEvents(space[side]) ? before?.formerInputs?.[side] : space[side].inputs;
   const formerInputs = { inbound: inputsOf("inbound"), outbound: inputsOf("outbound") };
   return { connector, objectType, type, slot, project, namedBy, formerInputs, digests };
-}
-
-function idOf({ connector, objectType }: KnownSpace): string {
-  return spaceId(connector, objectType);
 }

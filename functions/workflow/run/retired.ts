@@ -1,14 +1,12 @@
 import type { Direction } from "../../config/rules.ts";
 import type { IdentityType, MetaverseAttribute, Space, Topology } from "../../config/topology.ts";
-import { spaceId } from "../../model/ids.ts";
-import { getManifest, type KnownSpace } from "../../store/records/manifest.ts";
+import { getManifest, idOfKnown, type KnownSpace } from "../../store/records/manifest.ts";
 import type { Table } from "../../store/table.ts";
 
 /** The topology as the stored state needs it: with the spaces that have left the file. */
 export async function topologyInForce(table: Table, topology: Topology): Promise<Topology> {
   const { spaces } = await getManifest(table);
-  const isInFile = (known: KnownSpace) =>
-    topology.spaces.some(({ id }) => id === spaceId(known.connector, known.objectType));
+  const isInFile = (known: KnownSpace) => topology.spaces.some(({ id }) => id === idOfKnown(known));
   return withRetired(
     topology,
     spaces.filter((known) => !isInFile(known)),
@@ -31,7 +29,7 @@ const NO_RULES: Direction = { flows: [], copiesAll: false, rules: [], inputs: []
 function withoutRules({ digests, ...known }: KnownSpace): Space {
   return {
     ...known,
-    id: spaceId(known.connector, known.objectType),
+    id: idOfKnown(known),
     referenced: known.slot === known.connector,
     wholeFile: false,
     retired: true,

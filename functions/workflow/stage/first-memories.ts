@@ -1,9 +1,8 @@
 import { hearsEvents } from "../../engine/rules/events.ts";
 import { withFirstMemories } from "../../engine/rules/first-memory.ts";
 import { valuesOf } from "../../engine/values/precedence.ts";
-import { spaceId } from "../../model/ids.ts";
 import { scanIdentities } from "../../store/records/identities.ts";
-import { getManifest } from "../../store/records/manifest.ts";
+import { getManifest, idOfKnown } from "../../store/records/manifest.ts";
 import { type Batch, idsIn } from "../batch/batch.ts";
 import { accountsOf } from "../batch/links.ts";
 
@@ -13,7 +12,7 @@ const SIDES = ["inbound", "outbound"] as const;
 export async function giveFirstMemories(batch: Batch): Promise<void> {
   const { table, space, type, ledger } = batch;
   const { spaces } = await getManifest(table);
-  const known = spaces.find((one) => spaceId(one.connector, one.objectType) === space.id);
+  const known = spaces.find((one) => idOfKnown(one) === space.id);
   const former = known?.formerInputs ?? {};
   const sides = SIDES.filter((side) => former[side] && hearsEvents(space[side]));
   if (sides.length === 0) return;
